@@ -1,0 +1,27 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/explanations.smk"
+include: "workflow/rules/statistics.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        layout.report,
+
+
+rule trained:
+    input:
+        expand(layout.weights(), model=MODELS, seed=study.seeds),
+
+
+rule explained:
+    input:
+        EXPLANATIONS,

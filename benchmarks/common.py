@@ -1,0 +1,35 @@
+"""What the benchmarks share. They need only torch, transformers, accelerate and numpy."""
+
+import argparse
+import time
+from collections.abc import Callable
+
+import torch
+
+from seedlens.encoder.device import choose_device
+
+
+def parse(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    parser.add_argument("--threads", type=int, default=1, help="workflow jobs use one")
+    parser.add_argument("--device", type=choose_device, default="auto")
+    args = parser.parse_args()
+    torch.set_num_threads(args.threads)
+    print(f"torch {torch.__version__}, {args.device}, {args.threads} thread(s)")
+    return args
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The best of `repeats` runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        if torch.cuda.is_available():
+            torch.cuda.synchronize()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def without_onednn(work: Callable[[], object]) -> Callable[[], object]:
+    """`work` on the matrix library that the baselines use, which shows the gain that holds on any processor."""
+    return torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None)(work)

@@ -1,0 +1,3 @@
+from seedlens.cli import main
+
+main()

@@ -1,0 +1,142 @@
+"""From corpus files to splits: labels checked, duplicates dropped, missing parts cut from train."""
+
+import hashlib
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from seedlens.corpus.read import (
+    IN_DOMAIN,
+    TEST,
+    TRAIN,
+    VALIDATION,
+    Row,
+    cleaning_of,
+    label_key,
+    label_spellings,
+    read_rows,
+    split_name,
+)
+from seedlens.corpus.sample import balanced, shuffled_classes
+from seedlens.errors import InputError
+from seedlens.study import CorpusSettings
+
+MAX_CLASSES = 1000
+_HELD_OUT_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Corpus:
+    labels: list[str]
+    splits: dict[str, list[Row]]
+    dropped: list[tuple[Row, str]]  # with the reason
+    cleaning: dict[str, bool]
+
+    def texts(self, split: str) -> dict[str, list[str]]:
+        """One split's columns. Where the file has no usable ids, a text is named by its hash."""
+        rows = self.splits[split]
+        ids = [row.id or hashlib.sha256(row.text.encode()).hexdigest()[:12] for row in rows]
+        return {"text_id": ids, "text": [row.text for row in rows], "label": [row.label for row in rows]}
+
+    def training_set(self) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+        """The columns and details that fine-tuning reads, and nothing else: any change here retrains every seed."""
+        rows = self.splits[TRAIN] + self.splits[VALIDATION]
+        columns = {name: [getattr(row, name) for row in rows] for name in ("split", "text", "label")}
+        return columns, {"labels": self.labels, "cleaning": self.cleaning}
+
+
+def prepare(settings: CorpusSettings) -> Corpus:
+    rows = read_rows(settings.path, settings)
+    if not any(row.split in (None, TRAIN) for row in rows):
+        raise InputError(
+            f"The column {settings.split!r} of {settings.path} has no `train` rows, only "
+            f"{', '.join(sorted({str(row.split) for row in rows})[:10])}. Mark the training texts, or set "
+            "`corpus.split: null` in the study file to ignore the column and split 80/10/10."
+        )
+    absent = [split for split in (TEST, VALIDATION) if not any(row.split == split for row in rows)]
+    rows = [row._replace(split=row.split or TRAIN) for row in rows]
+    spellings = label_spellings(row.label for row in rows if row.split == TRAIN)
+    _check_classes(spellings, settings)
+    names = list(dict.fromkeys([*IN_DOMAIN, *(str(row.split) for row in rows)]))
+    for name, path in settings.out_of_domain.items():
+        if split_name(name) in map(split_name, names):
+            raise InputError(f"corpus.out_of_domain: the corpus already has a split named {name!r}. Rename this set.")
+        names.append(name)
+        rows += read_rows(path, settings, split=name)
+
+    kept, dropped = _without_duplicates([_respelt(row, spellings) for row in rows])
+    splits = {name: [row for row in kept if row.split == name] for name in names}
+    _cut_from_train(splits, absent)
+    labels = [spellings[key] for key in sorted(spellings)]
+    _check_sizes(splits, labels, absent, settings)
+    for name in IN_DOMAIN if settings.balance else ():
+        chosen = set(balanced([row.label for row in splits[name]]))
+        dropped += [(row, "balance") for i, row in enumerate(splits[name]) if i not in chosen]
+        splits[name] = [row for i, row in enumerate(splits[name]) if i in chosen]
+    return Corpus(labels, splits, dropped, asdict(cleaning_of(settings)))
+
+
+def _respelt(row: Row, spellings: dict[str, str]) -> Row:
+    if (label := spellings.get(label_key(row.label))) is None:
+        raise InputError(
+            f"{row.path}, line {row.line}: no training text has the label {row.label!r}. "
+            f"Delete the row or use one of: {', '.join(map(repr, list(spellings.values())[:20]))}."
+        )
+    return row._replace(label=label)
+
+
+def _without_duplicates(rows: list[Row]) -> tuple[list[Row], list[tuple[Row, str]]]:
+    """Keep the copy nearest to training. An out-of-domain text never removes an in-domain one."""
+    copies: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        copies[row.text].append(row)
+    reasons = dict.fromkeys(copies.pop("", []), "empty")
+    for same in copies.values():
+        inside = sorted((row for row in same if row.split in IN_DOMAIN), key=lambda row: IN_DOMAIN.index(row.split))
+        outside: defaultdict[str | None, list[Row]] = defaultdict(list)
+        for row in same:
+            if row.split not in IN_DOMAIN:
+                if inside:
+                    reasons[row] = "duplicate"
+                else:
+                    outside[row.split].append(row)
+        for group in (inside, *outside.values()):
+            conflict = len({row.label for row in group}) > 1
+            reasons |= dict.fromkeys(group, "two labels") if conflict else dict.fromkeys(group[1:], "duplicate")
+    return [row for row in rows if row not in reasons], [(row, reasons[row]) for row in rows if row in reasons]
+
+
+def _cut_from_train(splits: dict[str, list[Row]], absent: list[str]) -> None:
+    rows = splits[TRAIN]
+    for members in shuffled_classes([row.label for row in rows]):
+        size = max(1, round(len(members) * _HELD_OUT_SHARE))
+        for turn, split in enumerate(absent):
+            for index in members[turn * size : (turn + 1) * size]:
+                rows[index] = rows[index]._replace(split=split)
+    for split in (TRAIN, *absent):
+        splits[split] = [row for row in rows if row.split == split]
+
+
+def _check_classes(spellings: dict[str, str], settings: CorpusSettings) -> None:
+    if not 2 <= len(spellings) <= MAX_CLASSES:
+        raise InputError(
+            f"The training texts of {settings.path} have {len(spellings)} distinct label(s) in the column "
+            f"{settings.label!r}, such as {next(iter(spellings.values()))[:40]!r}, and a study needs from 2 to "
+            f"{MAX_CLASSES}. Check that `corpus.label` names the right column."
+        )
+
+
+def _check_sizes(splits: dict[str, list[Row]], labels: list[str], absent: list[str], settings: CorpusSettings) -> None:
+    counts = Counter(row.label for row in splits[TRAIN])
+    for label in labels:
+        if not counts[label]:
+            raise InputError(
+                f"The class {label!r} of {settings.path} is too small to split: it needs at least {len(absent) + 1} "
+                "distinct texts that have no other label. Add texts, correct the label, or delete its rows."
+            )
+    for name, rows in splits.items():
+        if not rows:
+            raise InputError(
+                f"Every text of the split {name!r} is empty, has two labels or repeats a text of another split "
+                f"of {settings.path}. Give it texts of its own, or remove it."
+            )

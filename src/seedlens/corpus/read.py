@@ -1,0 +1,67 @@
+"""A corpus file as rows of cleaned text, with one spelling for each label and split."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from seedlens.corpus.clean import Cleaning
+from seedlens.sheets import read_sheet
+from seedlens.study import CorpusSettings
+
+TRAIN, VALIDATION, TEST = IN_DOMAIN = ("train", "validation", "test")
+_SPLIT_SPELLINGS = {"dev": VALIDATION, "val": VALIDATION, "valid": VALIDATION, "training": TRAIN, "testing": TEST}
+
+
+class Row(NamedTuple):
+    path: Path
+    line: int
+    id: str | None
+    text: str
+    label: str
+    split: str | None
+
+
+def cleaning_of(settings: CorpusSettings) -> Cleaning:
+    return Cleaning(settings.replace_urls, settings.replace_numbers)
+
+
+def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) -> list[Row]:
+    """Given `split`, the whole file belongs to it, whatever its own split column says."""
+    required, optional = [settings.text, settings.label], []
+    for default, column in (("id", settings.id), ("split", None if split else settings.split)):
+        if column:
+            (optional if column == default or split else required).append(column)
+    sheet = read_sheet(path, required, optional, settings.encoding)
+    clean, count = cleaning_of(settings), len(sheet.lines)
+
+    ids = sheet.columns.get(settings.id or "", [])
+    usable_ids = len(set(ids) - {""}) == count
+    splits: list[str | None] = [split] * count
+    if not split and settings.split in sheet.columns:
+        splits = [split_name(cell) for cell in sheet.filled(settings.split)]
+    return [
+        Row(path, sheet.lines[i], ids[i] if usable_ids else None, clean(text), label, splits[i])
+        for i, (text, label) in enumerate(zip(sheet.columns[settings.text], sheet.filled(settings.label), strict=True))
+    ]
+
+
+def split_name(cell: str) -> str:
+    """A split's name, fit to be a file's."""
+    name = re.sub(r"[^\w.-]+|^[.-]", "_", cell.lower())[:64]
+    return _SPLIT_SPELLINGS.get(name, name)
+
+
+def label_key(label: str) -> str:
+    """What two spellings of one label share. Spreadsheets write the label 1 as 1.0 or 1,00."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFC", label).casefold().split()))
+
+
+def label_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """The most frequent spelling for each label's key."""
+    spellings: dict[str, str] = {}
+    for label, _ in Counter(labels).most_common():
+        spellings.setdefault(label_key(label), label)
+    return spellings

@@ -1,0 +1,1 @@
+"""The encoder: its weights, fine-tuning and prediction."""

@@ -1,0 +1,51 @@
+"""Trained classifiers, to and from the folders that transformers loads."""
+
+from pathlib import Path
+
+import torch
+from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+from seedlens.encoder.checkpoint import quiet_transformers, read_checkpoint
+from seedlens.encoder.classifier import Classifier
+from seedlens.encoder.embedding import CutEmbedding
+from seedlens.encoder.model import Encoder
+from seedlens.encoder.names import to_transformers
+from seedlens.encoder.store import load_seed
+from seedlens.errors import InputError
+
+
+def import_classifier(source: str, dtype: torch.dtype) -> tuple[Classifier, str | None]:
+    """The classifier in a folder or on the hub, and its language if seedlens exported it."""
+    architecture, weights, config, tokenizer = read_checkpoint(source, dtype)
+    if not {"pool.weight", "classifier.weight"} <= weights.keys():
+        raise InputError(
+            f"The model {source} has no classification head, so it makes no decision to explain. "
+            "Give a fine-tuned classifier, such as a folder from `seedlens export`."
+        )
+    if config.num_labels < 2 or config.problem_type not in (None, "single_label_classification"):
+        raise InputError(f"The model {source} does not choose one of several classes. Give a single-label classifier.")
+    encoder = Encoder(architecture, config.num_labels)
+    encoder.load_state_dict(weights, assign=True)
+    labels = [config.id2label[i] for i in range(config.num_labels)]
+    max_tokens = min(architecture.max_tokens, tokenizer.model_max_length)
+    ours = getattr(config, "seedlens", {})
+    return Classifier(encoder, tokenizer.backend_tokenizer, labels, max_tokens, ours.get("cleaning")), ours.get(
+        "language"
+    )
+
+
+def export_seed(base: Path, weights: Path, language: str | None, out: Path) -> None:
+    classifier = load_seed(base, weights)
+    encoder = classifier.encoder
+    assert isinstance(encoder.tokens, CutEmbedding)
+    state = encoder.state_dict() | {"tokens.weight": encoder.tokens.whole()}
+    with quiet_transformers():
+        config = AutoConfig.from_pretrained(base)
+        config.id2label = dict(enumerate(classifier.labels))
+        config.label2id = {label: i for i, label in enumerate(classifier.labels)}
+        config.problem_type = "single_label_classification"
+        config.seedlens = {"cleaning": classifier.cleaning, "language": language}
+        model = AutoModelForSequenceClassification.from_config(config, dtype=torch.float32)
+        model.load_state_dict(to_transformers(encoder.architecture, state))
+        model.save_pretrained(out)
+        AutoTokenizer.from_pretrained(base, model_max_length=classifier.max_tokens).save_pretrained(out)

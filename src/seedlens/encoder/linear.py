@@ -1,0 +1,53 @@
+"""The linear layer, on the fastest matrix product that torch has for the device."""
+
+import os
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+# oneDNN keeps about 1 MB for each matrix shape that it has seen, and every packed batch has its own shapes.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+
+
+def project(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`x @ weight.T + bias`, outside autograd.
+
+    torch sends float32 products to MKL, which reaches half of oneDNN's speed on recent AMD processors. The oneDNN
+    operator is the one that torch.compile emits.
+    """
+    if _HAS_ONEDNN and x.is_cpu and x.dtype == torch.float32 and torch.backends.mkldnn.enabled:
+        return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+    return nn.functional.linear(x, weight, bias)
+
+
+class _Project(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        ctx.save_for_backward(x, weight)
+        return project(x, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+        (grad,) = grads
+        x, weight = ctx.saved_tensors
+        for_x, for_weight, for_bias = ctx.needs_input_grad
+        return (
+            project(grad, weight.T) if for_x else None,
+            project(grad.T, x.T) if for_weight else None,
+            grad.sum(0) if for_bias else None,
+        )
+
+
+class Linear(nn.Module):
+    """Starts uninitialised: its values come from a checkpoint or from a seed."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(outputs, inputs))
+        self.bias = nn.Parameter(torch.empty(outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return _Project.apply(x, self.weight, self.bias)

@@ -1,0 +1,28 @@
+"""Find a checkpoint and read its architecture, without importing torch or fetching weights."""
+
+import json
+from pathlib import Path
+
+from seedlens.encoder.architecture import Architecture
+from seedlens.errors import InputError
+
+
+def find_architecture(source: str) -> Architecture:
+    """`source` is a folder or a name on the Hugging Face hub."""
+    path = Path(source, "config.json") if Path(source).is_dir() else _download_config(source)
+    try:
+        return Architecture.from_config(json.loads(path.read_bytes()), source)
+    except (OSError, json.JSONDecodeError) as error:
+        raise InputError(f"Cannot read {path} ({error}). Give a folder written by save_pretrained.") from None
+
+
+def _download_config(name: str) -> Path:
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(name, "config.json"))
+    except (errors.HFValidationError, errors.HfHubHTTPError, errors.EntryNotFoundError) as error:
+        raise InputError(
+            f"The model {name} is not a folder, and the Hugging Face hub did not provide it. Check its spelling and "
+            f"your connection; a private model needs `hf auth login`. The hub said: {str(error).splitlines()[0]}"
+        ) from None

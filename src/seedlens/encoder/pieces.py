@@ -1,0 +1,28 @@
+"""Texts as the sub-word pieces that a model reads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+# An encoding holds its whole text, truncated or not, so only this many are alive at once.
+_TEXTS_AT_ONCE = 256
+
+
+class Pieces(NamedTuple):
+    ids: list[int]
+    spans: NDArray[np.int32]  # (pieces, 2) character offsets; empty for the tokens that frame the text
+    truncated: bool
+
+
+def tokenize(tokenizer: Tokenizer, texts: Sequence[str], max_tokens: int) -> list[Pieces]:
+    # A tokenizer.json keeps whatever padding and truncation its last user asked for.
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(max_tokens)
+    return [
+        Pieces(encoding.ids, np.array(encoding.offsets, np.int32).reshape(-1, 2), bool(encoding.overflowing))
+        for start in range(0, len(texts), _TEXTS_AT_ONCE)
+        for encoding in tokenizer.encode_batch(list(texts[start : start + _TEXTS_AT_ONCE]))
+    ]

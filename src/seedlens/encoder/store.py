@@ -1,0 +1,55 @@
+"""Models in a results folder: one pretrained base, and for each seed what training changed."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from seedlens.encoder.architecture import Architecture
+from seedlens.encoder.classifier import Classifier
+from seedlens.encoder.embedding import CutEmbedding
+from seedlens.encoder.model import Encoder
+from seedlens.formats import stamp, unstamp
+
+
+class Base(NamedTuple):
+    architecture: Architecture
+    body: dict[str, Tensor]
+    tokenizer: Tokenizer
+
+
+def save_base(folder: Path, architecture: Architecture, body: dict[str, Tensor], origin: Mapping[str, Any]) -> None:
+    """Complete a folder that already holds transformers' config and tokenizer files."""
+    save_file(body, folder / "body.safetensors")
+    (folder / "base.json").write_text(stamp({"architecture": asdict(architecture), **origin}))
+
+
+def load_base(folder: Path) -> Base:
+    details = unstamp((folder / "base.json").read_text(), folder)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return Base(Architecture(**details["architecture"]), load_file(folder / "body.safetensors"), tokenizer)
+
+
+def save_seed(path: Path, classifier: Classifier, training: Mapping[str, Any]) -> None:
+    details = {
+        "labels": classifier.labels,
+        "max_tokens": classifier.max_tokens,
+        "cleaning": classifier.cleaning,
+        "training": training,
+    }
+    save_file(classifier.encoder.state_dict(), path, metadata={"seedlens": stamp(details)})
+
+
+def load_seed(base_folder: Path, path: Path) -> Classifier:
+    with safe_open(path, "pt") as file:
+        details = unstamp(file.metadata()["seedlens"], path)
+    base, weights = load_base(base_folder), load_file(path)
+    encoder = Encoder(base.architecture, len(details["labels"]))
+    encoder.tokens = CutEmbedding(base.body["tokens.weight"], weights["tokens.ids"])
+    encoder.load_state_dict(weights)
+    return Classifier(encoder, base.tokenizer, details["labels"], details["max_tokens"], details["cleaning"])

@@ -1,0 +1,88 @@
+"""Fine-tuning, with one random stream for each source of randomness."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from seedlens.encoder.architecture import Architecture
+from seedlens.encoder.batch import Batch, TokenIds
+from seedlens.encoder.dropout import Dropout
+from seedlens.encoder.embedding import CutEmbedding
+from seedlens.encoder.model import Encoder
+
+
+@dataclass(frozen=True)
+class Recipe:
+    learning_rate: float
+    batch_size: int
+    epochs: int
+    weight_decay: float
+    dropout: float
+    max_grad_norm: float
+
+
+class Streams(NamedTuple):
+    head: np.random.SeedSequence
+    order: np.random.SeedSequence
+    dropout: np.random.SeedSequence
+
+    @classmethod
+    def from_seed(cls, seed: int) -> Self:
+        return cls(*np.random.SeedSequence(seed).spawn(3))
+
+
+def with_new_head(
+    architecture: Architecture, body: Mapping[str, Tensor], classes: int, stream: np.random.SeedSequence
+) -> Encoder:
+    """An encoder holding `body`, and what that lacks drawn as transformers draws it."""
+    encoder = Encoder(architecture, classes)
+    random = np.random.default_rng(stream)
+    # The token table is only read, so it can stay mapped from its file.
+    weights = {name: value if name == "tokens.weight" else value.clone() for name, value in body.items()}
+    for name, layer in (("classifier", encoder.classifier), ("pool", encoder.pool)):
+        if f"{name}.weight" not in weights:
+            weights[f"{name}.weight"] = torch.tensor(
+                random.normal(0, architecture.init_std, layer.weight.shape)
+            ).float()
+            weights[f"{name}.bias"] = torch.zeros_like(layer.bias)
+    encoder.load_state_dict(weights, assign=True)
+    return encoder
+
+
+def fine_tune(
+    encoder: Encoder, texts: Sequence[TokenIds], labels: Sequence[int], recipe: Recipe, streams: Streams
+) -> Iterator[float]:
+    """Train `encoder` in place, yielding the mean loss after each epoch."""
+    device = encoder.device
+    seen = torch.as_tensor(np.unique(np.concatenate(texts)), dtype=torch.long, device=device)
+    table = encoder.tokens = CutEmbedding(encoder.tokens.get_parameter("weight").detach(), seen)
+    parameters = list(encoder.requires_grad_().parameters())
+    optimizer = torch.optim.AdamW(parameters, eps=1e-8, weight_decay=recipe.weight_decay, fused=True)
+    drop = Dropout(recipe.dropout, streams.dropout, device)
+    order = np.random.default_rng(streams.order)
+    targets = torch.tensor(labels, device=device)
+    steps = math.ceil(len(texts) / recipe.batch_size)
+    rates = iter(np.linspace(recipe.learning_rate, 0, steps * recipe.epochs, endpoint=False).tolist())
+
+    for _ in range(recipe.epochs):
+        shuffled = order.permutation(len(texts)).tolist()
+        total_loss = torch.zeros((), device=device)
+        for start in range(0, len(texts), recipe.batch_size):
+            chosen = shuffled[start : start + recipe.batch_size]
+            logits = encoder(Batch([texts[i] for i in chosen], device), drop)
+            loss = torch.nn.functional.cross_entropy(logits, targets[chosen])
+            loss.backward()
+            norm = torch.nn.utils.get_total_norm([p.grad for p in parameters if p.grad is not None])
+            # The fused step divides gradients by `grad_scale`, so clipping needs no pass of its own.
+            optimizer.grad_scale = ((norm + 1e-6) / recipe.max_grad_norm).clamp(min=1).float()  # type: ignore[attr-defined]
+            rate = optimizer.param_groups[0]["lr"] = next(rates)
+            optimizer.step()
+            optimizer.zero_grad()
+            table.decay *= 1 - rate * recipe.weight_decay
+            total_loss += loss.detach()
+        yield total_loss.item() / steps

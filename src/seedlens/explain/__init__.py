@@ -1,0 +1,1 @@
+"""Relevance of tokens and words."""

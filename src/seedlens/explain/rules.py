@@ -1,0 +1,49 @@
+"""The propagation rules of Chefer, Gur and Wolf (2021), in closed form. docs/methods.md states each one."""
+
+import torch
+from torch import Tensor
+
+from seedlens.encoder.linear import project
+from seedlens.encoder.model import Step
+
+_EPSILON = 1e-9
+
+
+def divide(a: Tensor, b: Tensor) -> Tensor:
+    """`a / (b + 1e-9)`, and 0 where b is 0."""
+    # Several times faster on a CPU than selecting with a boolean mask.
+    return (a / (b + _EPSILON)).mul_(b.sign().abs_())
+
+
+def linear(relevance: Tensor, step: Step, weight_magnitude: Tensor) -> Tensor:
+    """Share each output's relevance among the inputs that contribute positively to it.
+
+    The positive part of `x w` is `(|x| |w| + x w) / 2`, and the forward pass already holds the sums of `x w`.
+    """
+    layer, x, y = step
+    magnitude = x.abs()
+    share = divide(relevance, project(magnitude, weight_magnitude, -layer.bias).add_(y).mul_(0.5))
+    return project(share, weight_magnitude.T).mul_(magnitude).addcmul_(x, project(share, layer.weight.T)).mul_(0.5)
+
+
+def residual(relevance: Tensor, a: Tensor, b: Tensor, rows: Tensor, total: Tensor | None = None) -> tuple[Tensor, ...]:
+    """Split the relevance of `a + b`, then rescale both parts so that each text keeps its `total`.
+
+    `rows` says how many rows each text has.
+    """
+
+    def per_text(values: Tensor) -> Tensor:
+        return torch.segment_reduce(values.sum(-1), "sum", lengths=rows, unsafe=True)
+
+    share = divide(relevance, a + b)
+    parts = a * share, b * share
+    sums = torch.stack([per_text(part) for part in parts])
+    kept = divide(sums.abs(), sums.abs().sum(0)) * (per_text(relevance) if total is None else total)
+    factors = divide(kept, sums).repeat_interleave(rows, dim=1, output_size=len(a))
+    return tuple(part.mul_(factor[:, None]) for part, factor in zip(parts, factors, strict=True))
+
+
+def product(relevance: Tensor, a: Tensor, b: Tensor, result: Tensor) -> tuple[Tensor, Tensor]:
+    """Give half of the relevance of `result = a @ b` to each factor."""
+    share = divide(relevance, result).mul_(0.5)
+    return (share @ b.mT).mul_(a), (a.mT @ share).mul_(b)

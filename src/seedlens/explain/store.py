@@ -1,0 +1,49 @@
+"""The one explanation format: a Parquet file for each model, seed and method, with a row for each text."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedlens.parquet import read_details, read_parquet, write_parquet
+
+_TEXTS_PER_BLOCK = 64
+
+
+class TextMaps(NamedTuple):
+    """Several models' explanations of one text."""
+
+    text_id: str
+    labels: NDArray[Any]  # (models,): the class that each one predicted and explained
+    maps: NDArray[np.floating[Any]]  # (models, words): raw, and NaN for words that were not seen
+
+
+def write_explanations(
+    path: Path, text_ids: Sequence[str], explanations: Sequence[tuple[NDArray[Any], str, float]]
+) -> None:
+    """Each explanation is a relevance per word, a label and its probability."""
+    relevances, labels, probabilities = zip(*explanations, strict=True)
+    columns = {
+        "text_id": text_ids,
+        "label": labels,
+        "probability": probabilities,
+        "relevance": [relevance.astype(np.float32) for relevance in relevances],
+    }
+    write_parquet(path, columns, {"texts": len(text_ids), "texts_per_block": _TEXTS_PER_BLOCK}, _TEXTS_PER_BLOCK)
+
+
+def read_explanations(paths: Sequence[Path]) -> Iterator[TextMaps]:
+    """The texts of the first file, with their maps in every file. Only one block of texts is in memory at a time."""
+    details = read_details(paths[0])
+    for block in range(-(-details["texts"] // details["texts_per_block"])):
+        tables = [read_parquet(path, ["text_id", "label", "relevance"], block) for path in paths]
+        text_ids = tables[0]["text_id"].to_pylist()
+        for path, table in zip(paths, tables, strict=True):
+            if table["text_id"].to_pylist()[: len(text_ids)] != text_ids:
+                raise ValueError(f"{path} explains other texts than {paths[0]}. Delete it and run the study again.")
+        labels = [table["label"].to_pylist() for table in tables]
+        maps = [table["relevance"].to_numpy() for table in tables]
+        for i, text_id in enumerate(text_ids):
+            yield TextMaps(text_id, np.array([of[i] for of in labels]), np.stack([of[i] for of in maps]))

@@ -1,0 +1,48 @@
+"""From the relevance of sub-word pieces to that of words."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedlens.encoder.classifier import Classifier
+from seedlens.explain.methods import TokenExplainer
+
+Spans = NDArray[np.int32]
+
+
+class WordMap(NamedTuple):
+    relevance: NDArray[np.float64]
+    label: str
+    probability: float
+
+
+def pool_pieces(relevance: NDArray[Any], pieces: Spans, words: Spans) -> NDArray[np.float64]:
+    """The mean over the pieces that overlap each word, and NaN where none does. Words are ordered and disjoint."""
+    first = np.searchsorted(words[:, 1], pieces[:, 0], side="right")
+    after = np.searchsorted(words[:, 0], pieces[:, 1], side="left")
+    covered = np.where(pieces[:, 0] < pieces[:, 1], after - first, 0)
+    word = np.repeat(first - (covered.cumsum() - covered), covered) + np.arange(covered.sum())
+    sums = np.bincount(word, np.repeat(relevance, covered), minlength=len(words))
+    counts = np.bincount(word, minlength=len(words))
+    return np.divide(sums, counts, out=np.full(len(words), np.nan), where=counts > 0)
+
+
+class WordExplainer:
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self.tokens = TokenExplainer(classifier.encoder)
+
+    def __call__(self, texts: Sequence[str], words: Sequence[Spans], method: str, start_layer: int) -> list[WordMap]:
+        """Explain the predicted class of texts that are already cleaned and split into words."""
+        tokenized = self._classifier.tokenize(texts)
+        maps = self.tokens([pieces.ids for pieces in tokenized], method, start_layer)
+        return [
+            WordMap(
+                pool_pieces(relevance, pieces.spans, spans),
+                self._classifier.labels[probabilities.argmax()],
+                float(probabilities.max()),
+            )
+            for pieces, spans, (relevance, probabilities) in zip(tokenized, words, maps, strict=True)
+        ]

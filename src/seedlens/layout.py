@@ -1,0 +1,67 @@
+"""Where each file of a results folder lives. The defaults are Snakemake's wildcards."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+FIGURE_FORMATS = ("png", "pdf", "svg")
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path
+
+    @property
+    def report(self) -> Path:
+        return self.root / "report.html"
+
+    @property
+    def tables(self) -> Path:
+        return self.root / "tables"
+
+    def table(self, name: str) -> Path:
+        return self.tables / f"{name}.csv"
+
+    def figure(self, kind: str, *of: str, suffix: str) -> Path:
+        return self.root / "figures" / f"{'-'.join([kind, *of])}.{suffix}"
+
+    @property
+    def training_set(self) -> Path:
+        return self.root / "corpus" / "training.parquet"
+
+    @property
+    def explained(self) -> Path:
+        return self.root / "corpus" / "explained.parquet"
+
+    def texts(self, split: str = "{split}") -> Path:
+        return self.root / "corpus" / "texts" / f"{split}.parquet"
+
+    def words(self, split: str = "{split}") -> Path:
+        return self.root / "corpus" / "words" / f"{split}.parquet"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    def base(self, model: str = "{model}") -> Path:
+        return self.models / model / "base"
+
+    def weights(self, model: str = "{model}", seed: int | str = "{seed}") -> Path:
+        return self.models / model / f"seed-{seed}.safetensors"
+
+    def predictions(self, model: str = "{model}", seed: int | str = "{seed}") -> Path:
+        return self.root / "predictions" / model / f"seed-{seed}.parquet"
+
+    def explanations(self, model: str = "{model}", method: str = "{method}", seed: int | str = "{seed}") -> Path:
+        return self.root / "explanations" / model / method / f"seed-{seed}.parquet"
+
+    def exact_explanations(self, model: str = "{model}", method: str = "{method}") -> Path:
+        return self.root / "explanations" / model / method / "float64.parquet"
+
+    def examples(self, model: str = "{model}", method: str = "{method}") -> Path:
+        return self.root / "explanations" / model / method / "examples.json"
+
+    def log(self, *job: object) -> Path:
+        return self.root / "logs" / f"{'/'.join(map(str, job))}.log"
+
+    def benchmark(self, *job: object) -> Path:
+        return self.root / "benchmarks" / f"{'/'.join(map(str, job))}.tsv"

@@ -1,0 +1,70 @@
+"""What the report says about one model, worked out from the tables."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from seedlens.analysis.examples import Example, read_examples
+from seedlens.layout import Layout
+from seedlens.stats.equivalence import Z_LIMIT, z_statistic
+from seedlens.tables import read_table, rows_where
+
+# A rule is nearly as good as the models when it has this much of their lead over chance.
+_NEARLY = 0.8
+_SHORTCUT_LEVEL = 0.01
+
+
+@dataclass(frozen=True)
+class MethodFindings:
+    name: str
+    agreement: pd.DataFrame
+    headline: pd.Series | None  # the equivalent set's row of `agreement`, if it has texts to compare
+    examples: list[Example]
+    example_rows: pd.DataFrame
+    rounding: pd.Series
+
+
+class ModelFindings:
+    def __init__(self, layout: Layout, name: str, methods: list[str]) -> None:
+        def table(table_name: str) -> pd.DataFrame:
+            return read_table(layout.tables, table_name, model=name)
+
+        self.name = name
+        self.accuracy, self.equivalence, self.timing = table("accuracy"), table("equivalence"), table("timing")
+        self.test = rows_where(self.accuracy, split="test")
+        self.unlearned = self.test["seed"][~self.test["learned"]].tolist()
+        self.equivalent = rows_where(self.equivalence, subset="equivalent").iloc[0]
+        self.equivalent_seeds = rows_where(table("subsets"), subset="equivalent")["seed"].tolist()
+        self.best = self.test.loc[self.test["accuracy"].idxmax()]
+        self.is_below_best = z_statistic(self.best["accuracy"], self.equivalent["max"], self.best["texts"]) >= Z_LIMIT
+
+        validation = rows_where(self.accuracy, split="validation")
+        learners = validation[validation["learned"]]
+        self.validation_score = (learners if len(learners) else validation)["balanced_accuracy"].mean()
+        classes = (read_table(layout.tables, "corpus", split="validation")["texts"] > 0).sum()
+        self.shortcuts = flagged_shortcuts(read_table(layout.tables, "shortcuts"), self.validation_score, classes)
+
+        self.methods = []
+        agreement, stability, rounding = table("agreement"), table("stability"), table("rounding")
+        for method in methods:
+            of_method = rows_where(agreement, method=method)
+            compared = rows_where(of_method[of_method["compared_texts"] > 0], subset="equivalent")
+            examples = read_examples(layout.examples(name, method))
+            shown = stability[stability["text_id"].isin([example.text.text_id for example in examples])]
+            self.methods.append(
+                MethodFindings(
+                    method,
+                    of_method,
+                    compared.iloc[0] if len(compared) else None,
+                    examples,
+                    rows_where(shown, method=method),
+                    rows_where(rounding, method=method)["r"].dropna(),
+                )
+            )
+
+
+def flagged_shortcuts(rules: pd.DataFrame, models_score: float, classes: int) -> pd.DataFrame:
+    """The rules that beat chance significantly, and nearly match the models' balanced accuracy."""
+    chance = 1 / classes
+    near = rules["balanced_accuracy"] - chance >= _NEARLY * (models_score - chance)
+    return rules[near & (rules["p"] < _SHORTCUT_LEVEL)]

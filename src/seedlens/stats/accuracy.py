@@ -1,0 +1,22 @@
+"""Accuracy, and what to read it against."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.stats import binom
+
+
+def balanced_accuracy(truth: NDArray[Any], predicted: NDArray[Any]) -> float:
+    """The mean recall over the classes that `truth` holds."""
+    classes = np.unique(truth, return_inverse=True)[1]
+    return float(np.mean(np.bincount(classes, truth == predicted) / np.bincount(classes)))
+
+
+def majority_share(truth: NDArray[Any]) -> float:
+    return float(np.unique(truth, return_counts=True)[1].max() / len(truth))
+
+
+def has_learned(accuracies: ArrayLike, texts: int, majority: float) -> NDArray[np.bool_]:
+    """Whether each accuracy beats always answering the largest class, by a one-sided binomial test at 5%."""
+    return binom.sf(np.rint(np.asarray(accuracies) * texts) - 1, texts, majority) < 0.05

@@ -1,0 +1,70 @@
+"""Sets of models whose accuracies the paper's z-test cannot tell apart. Accuracies have shape (models,)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtr
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+Z_LIMIT = 1.96
+_SUBSET_SHARES = (0.75, 0.5, 0.25)
+
+
+class Spread(NamedTuple):
+    min: float
+    max: float
+    epsilon: float
+    z: float
+    p: float
+
+
+def z_statistic(highest: ArrayLike, lowest: ArrayLike, texts: int) -> Floats:
+    """The paper's equation 2. It lacks the factor 2 of the usual two-sample test."""
+    gap, mean = np.subtract(highest, lowest), np.add(highest, lowest) / 2
+    return np.divide(gap, np.sqrt(mean * (1 - mean) / texts), out=np.zeros(np.shape(gap)), where=gap != 0)
+
+
+def spread(accuracies: Floats, texts: int) -> Spread:
+    """The test between a set's extremes, with its one-sided p. NaN for an empty set."""
+    if not len(accuracies):
+        return Spread(*[math.nan] * 5)
+    lowest, highest = float(accuracies.min()), float(accuracies.max())
+    z = float(z_statistic(highest, lowest, texts))
+    return Spread(lowest, highest, round(highest - lowest, 12), z, float(ndtr(-z)))
+
+
+def closest(accuracies: Floats, size: int) -> Indices:
+    """The narrowest window of `size` models, and the lowest one on ties."""
+    order = np.argsort(accuracies, kind="stable")
+    # Rounded, because equal gaps between decimal fractions differ in their last bits.
+    widths = np.round(accuracies[order[size - 1 :]] - accuracies[order[: len(order) - size + 1]], 12)
+    return np.sort(order[widths.argmin() :][:size])
+
+
+def best(accuracies: Floats, size: int) -> Indices:
+    return np.sort(np.argsort(-accuracies, kind="stable")[:size])
+
+
+def largest_equivalent(accuracies: Floats, texts: int) -> Indices:
+    """The largest set that passes the test, and the most accurate one on ties."""
+    found = np.array([], np.intp)
+    for highest in np.unique(accuracies):
+        members = np.flatnonzero((accuracies <= highest) & (z_statistic(highest, accuracies, texts) < Z_LIMIT))
+        if len(members) >= len(found):
+            found = members
+    return found
+
+
+def subsets(accuracies: Floats, texts: int, learned: NDArray[np.bool_]) -> list[tuple[str, Indices]]:
+    """The rows of the paper's Table 1, then the `equivalent` set. Only `all` holds models that did not learn."""
+    pool = np.flatnonzero(learned)
+    sizes = dict.fromkeys(math.ceil(share * len(accuracies)) for share in _SUBSET_SHARES)
+    chosen = [("all", np.arange(len(accuracies)))]
+    for size in sizes:
+        if 2 <= size <= len(pool) and size < len(accuracies):
+            chosen += [("closest", pool[closest(accuracies[pool], size)]), ("best", pool[best(accuracies[pool], size)])]
+    return [*chosen, ("equivalent", pool[largest_equivalent(accuracies[pool], texts)])]

@@ -1,0 +1,39 @@
+"""95% confidence intervals from leaving out each model in turn, which never pairs a model with itself."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from seedlens.stats.agreement import covariances, pair_mean
+
+Floats = NDArray[np.float64]
+
+FEWEST_MODELS = 4
+
+
+def pair_means_without_each(by_pair: Floats) -> Floats:
+    """`pair_mean` of a symmetric matrix, with each of its three or more models left out in turn."""
+    models = len(by_pair)
+    with_others = by_pair.sum(axis=1) - by_pair.diagonal()
+    return (with_others.sum() - 2 * with_others) / ((models - 1) * (models - 2))
+
+
+def interval(estimate: float, without_each: Floats, other_variance: float = 0) -> tuple[float, float]:
+    """Student's interval around a correlation, from its value without each model. NaN with too few models."""
+    models = len(without_each)
+    if models < FEWEST_MODELS:
+        return math.nan, math.nan
+    reach = float(stdtrit(models - 1, 0.975)) * math.sqrt((models - 1) * without_each.var() + other_variance)
+    return max(-1.0, estimate - reach), min(1.0, estimate + reach)
+
+
+def split_half_interval(maps: Floats) -> tuple[float, float]:
+    """For the value that `split_half_r` tends to with ever more models: the share of variance that is signal."""
+    if len(maps) < FEWEST_MODELS:
+        return math.nan, math.nan
+    shared, means = covariances(maps), maps.mean(axis=1)
+    total = (np.add.outer(shared.diagonal(), shared.diagonal()) + np.subtract.outer(means, means) ** 2) / 2
+    without_each = pair_means_without_each(shared) / pair_means_without_each(total)
+    return interval(pair_mean(shared) / pair_mean(total), without_each)

@@ -1,0 +1,28 @@
+"""Getting explanations ready to compare. Maps of one text have shape (models, words)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def normalise(maps: NDArray[np.floating[Any]]) -> Floats:
+    """Divide each map by its largest absolute value. Missing words stay missing, and a map of zeros stays so."""
+    scale = np.fmax.reduce(np.abs(maps), axis=-1, keepdims=True, initial=0).astype(np.float64)
+    return maps / np.where(scale > 0, scale, 1)
+
+
+def comparable(maps: NDArray[np.floating[Any]]) -> tuple[NDArray[np.bool_], Floats]:
+    """Which maps vary, and those maps normalised, on the words that all of them score."""
+    scored = np.isfinite(maps)
+    present = scored.any(axis=1)
+    common = maps[:, scored[present].all(axis=0)]
+    varying = present & (common != common[:, :1]).any(axis=1)
+    return varying, normalise(common[varying])
+
+
+def is_concordant(predictions: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether all models give each text one class. `predictions` has shape (models, texts)."""
+    return (predictions == predictions[0]).all(axis=0)

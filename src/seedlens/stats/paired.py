@@ -1,0 +1,58 @@
+"""Tests that take into account that models share one test set."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri
+from scipy.stats import binom
+
+Floats = NDArray[np.float64]
+
+LEVEL = 0.05
+
+
+class PairedTests(NamedTuple):
+    different_pairs: int  # by McNemar's test, after Holm's correction
+    mcnemar_p: float  # the smallest corrected p
+    tost_margin: float  # the smallest margin within which every pair is shown to be equivalent
+
+
+def mcnemar_p(only_first: Floats, only_second: Floats) -> Floats:
+    """Exact two-sided p, from the counts of texts that only one of two models gets right."""
+    return np.minimum(1, 2 * binom.cdf(np.minimum(only_first, only_second), only_first + only_second, 0.5))
+
+
+def holm(p: Floats) -> Floats:
+    order = np.argsort(p)
+    corrected = np.empty(len(p))
+    corrected[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
+    return corrected
+
+
+def tost_margin(only_first: Floats, only_second: Floats, texts: int) -> Floats:
+    """The smallest accuracy margin at which two one-sided score tests (Tango, 1998) both reject.
+
+    Unlike Wald's test, it does not shrink to 0 when two models happen to agree on a small test set.
+    """
+    more, fewer = np.maximum(only_first, only_second), np.minimum(only_first, only_second)
+    low, high = (more - fewer) / texts, np.ones(np.shape(more))
+    for _ in range(50):
+        margin = (low + high) / 2
+        b = (2 * texts - more + fewer) * margin - more - fewer
+        rarer_share = (np.sqrt(b**2 + 8 * texts * fewer * margin * (1 - margin)) - b) / (4 * texts)
+        deviation = np.sqrt(texts * (2 * rarer_share + margin * (1 - margin)))
+        rejects = texts * margin - (more - fewer) > ndtri(1 - LEVEL) * deviation
+        low, high = np.where(rejects, low, margin), np.where(rejects, margin, high)
+    return high
+
+
+def paired_tests(correct: NDArray[np.bool_]) -> PairedTests:
+    """Over every pair of two or more models. `correct` has shape (models, texts)."""
+    wins = correct.astype(np.float64) @ (~correct).T
+    pairs = np.triu_indices(len(correct), 1)
+    # Millions of pairs share a few thousand distinct counts.
+    counts, inverse = np.unique(wins[pairs] + 1j * wins.T[pairs], return_inverse=True)
+    p = holm(mcnemar_p(counts.real, counts.imag)[inverse])
+    margin = tost_margin(counts.real, counts.imag, correct.shape[1]).max()
+    return PairedTests(int(np.sum(p < LEVEL)), float(p.min()), float(margin))

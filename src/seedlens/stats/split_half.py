@@ -1,0 +1,36 @@
+"""The paper's correlation between two halves of the models. Maps have shape (models, words)."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def random_halves(models: int, splits: int) -> NDArray[np.intp]:
+    """Shape (2, splits, models // 2): the models of each half, in order. An odd model sits each split out."""
+    orders = np.random.default_rng(0).permuted(np.tile(np.arange(models), (splits, 1)), axis=1)
+    return np.stack(np.split(orders[:, : models // 2 * 2], 2, axis=1))
+
+
+@lru_cache(maxsize=8)
+def _pairs_and_members(models: int, splits: int) -> tuple[NDArray[np.intp], Floats]:
+    halves = random_halves(models, splits)
+    members = np.zeros((2, splits, models))
+    np.put_along_axis(members, halves, 1, axis=2)
+    return halves[0] * models + halves[1], members.reshape(-1, models)
+
+
+def split_half_r(maps: Floats, splits: int) -> Floats:
+    """For each of `random_halves`, Pearson's r between the concatenated maps of its two halves.
+
+    A split needs only row sums and entries of `X Xᵀ`, so its cost does not grow with the text.
+    """
+    pairs, members = _pairs_and_members(len(maps), splits)
+    centred = maps - maps.mean()
+    products = centred @ centred.T
+    values = pairs.shape[1] * maps.shape[1]
+    sums, squares = (np.stack([centred.sum(axis=1), products.diagonal()]) @ members.T).reshape(2, 2, splits)
+    covariance = products.take(pairs).sum(axis=1) - sums.prod(axis=0) / values
+    return covariance / np.sqrt((squares - sums**2 / values).prod(axis=0))

@@ -1,0 +1,89 @@
+"""Every measure of stability, for one text and over a corpus."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+
+from seedlens.stats import agreement, jackknife
+from seedlens.stats.maps import comparable
+from seedlens.stats.split_half import split_half_r
+
+
+class Stability(NamedTuple):
+    """docs/results.md defines each field, as a column of stability.csv."""
+
+    maps: int
+    constant_maps: int
+    words: int
+    split_half_r: float = math.nan
+    splits_low: float = math.nan
+    splits_high: float = math.nan
+    split_half_low: float = math.nan
+    split_half_high: float = math.nan
+    pairwise_r: float = math.nan
+    pairwise_low: float = math.nan
+    pairwise_high: float = math.nan
+    spearman_r: float = math.nan
+    top_overlap: float = math.nan
+    top_overlap_chance: float = math.nan
+    snr: float = math.nan
+    uniform_p: float = math.nan
+    words_for_80: float = math.nan
+    words_for_80_of_mean: float = math.nan
+
+
+class Measured(NamedTuple):
+    stability: Stability
+    pairwise_without_each: NDArray[np.float64]  # one value for every model given, used or not
+
+
+def measure(raw_maps: NDArray[np.floating[Any]], splits: int, top_words: int) -> Measured:
+    """`raw_maps` has shape (models, words), with NaN where a model scored no word."""
+    used, maps = comparable(raw_maps)
+    models, words = maps.shape
+    counts = models, int(np.isfinite(raw_maps[~used]).any(axis=1).sum()), words
+    if models < 2:
+        return Measured(Stability(*counts), np.full(len(used), np.nan))
+
+    by_pair = agreement.correlations(maps)
+    pairwise = agreement.pair_mean(by_pair)
+    without_each = np.full(len(used), pairwise)
+    if models > 2:
+        without_each[used] = jackknife.pair_means_without_each(by_pair)
+    halves, ranks, top = split_half_r(maps, splits), rankdata(maps, axis=1), min(top_words, words)
+    splits_low, splits_high = np.percentile(halves, [2.5, 97.5])
+    split_half_low, split_half_high = jackknife.split_half_interval(maps)
+    pairwise_low, pairwise_high = jackknife.interval(pairwise, without_each[used])
+    stability = Stability(
+        *counts,
+        split_half_r=float(halves.mean()),
+        splits_low=splits_low,
+        splits_high=splits_high,
+        split_half_low=split_half_low,
+        split_half_high=split_half_high,
+        pairwise_r=pairwise,
+        pairwise_low=pairwise_low,
+        pairwise_high=pairwise_high,
+        spearman_r=agreement.pair_mean(agreement.correlations(ranks)),
+        top_overlap=agreement.top_overlap(maps, top),
+        top_overlap_chance=top / words,
+        snr=agreement.signal_to_noise(maps),
+        uniform_p=agreement.friedman_p(ranks),
+        words_for_80=float(agreement.words_holding(maps).mean()),
+        words_for_80_of_mean=float(agreement.words_holding(maps.mean(axis=0))),
+    )
+    return Measured(stability, without_each)
+
+
+def mean_pairwise_r(texts: Sequence[Measured]) -> tuple[float, float, float]:
+    """The mean over texts, and a 95% interval that allows for the draw of both models and texts."""
+    values = np.array([text.stability.pairwise_r for text in texts])
+    if not len(values):
+        return math.nan, math.nan, math.nan
+    without_each = np.mean([text.pairwise_without_each for text in texts], axis=0)
+    between_texts = values.var(ddof=1) / len(values) if len(values) > 1 else 0
+    return float(values.mean()), *jackknife.interval(values.mean(), without_each, between_texts)

@@ -1,0 +1,39 @@
+"""Result tables as CSV files in which no text can become a spreadsheet formula."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+Tables = dict[str, pd.DataFrame]
+
+# Read back as text whatever they hold, so that an id keeps its leading zeros and `NA` stays a word.
+_TEXT_COLUMNS = ("model", "method", "subset", "split", "text_id", "label", "feature", "then", "otherwise", "text")
+# A leading apostrophe is escaped too, which makes the escape reversible.
+_FORMULA = r"^(?!-\d+$)(\s*[=+\-@']|[\t\r])"
+
+
+def concatenate(parts: Sequence[Tables]) -> Tables:
+    return {name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]}
+
+
+def write_tables(folder: Path, tables: Tables) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        escaped = table.apply(_escape) if len(table) else table
+        escaped.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+
+
+def _escape(column: pd.Series) -> pd.Series:
+    return column.str.replace(_FORMULA, r"'\1", regex=True) if column.dtype == "str" else column
+
+
+def read_table(folder: Path, name: str, **where: object) -> pd.DataFrame:
+    converters = dict.fromkeys(_TEXT_COLUMNS, lambda cell: cell.removeprefix("'"))
+    return rows_where(pd.read_csv(folder / f"{name}.csv", converters=converters, float_precision="round_trip"), **where)
+
+
+def rows_where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
+    for column, value in values.items():
+        table = table[table[column] == value]
+    return table

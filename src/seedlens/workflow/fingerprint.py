@@ -1,0 +1,69 @@
+"""Hashes that change when, and only when, a result could."""
+
+import ast
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from seedlens.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
+_CHECKPOINT_SUFFIXES = (".json", ".safetensors", ".txt", ".model")
+
+
+def canonical(value: object) -> str:
+    return json.dumps(value, sort_keys=True, default=str)
+
+
+def value_hash(value: object) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Paths in a study file start from that file's folder."
+        ) from None
+
+
+def checkpoint_hash(folder: Path) -> str:
+    return value_hash({path.name: file_hash(path) for path in folder.iterdir() if path.suffix in _CHECKPOINT_SUFFIXES})
+
+
+def code_hash(entry: Path) -> str:
+    """Covers a file and every module of the package that it imports, but not their comments, docstrings or layout."""
+    reached, waiting = set(), [entry]
+    while waiting:
+        if (path := waiting.pop()) not in reached:
+            reached.add(path)
+            waiting += _read(path)[1]
+    return value_hash(sorted(_read(path)[0] for path in reached))
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[Path]]:
+    tree = ast.parse(path.read_bytes())
+    imported: list[Path] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+        imported += _imported_files(node)
+    # Unlike ast.dump, unparsing does not spell out the fields that each Python release adds.
+    return value_hash(ast.unparse(tree)), imported
+
+
+def _imported_files(node: ast.AST) -> Iterator[Path]:
+    if isinstance(node, ast.Import):
+        modules = [alias.name for alias in node.names]
+    elif isinstance(node, ast.ImportFrom):
+        modules = [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+    else:
+        return
+    for package, *parts in (module.split(".") for module in modules):
+        if package == PACKAGE.name and parts and (path := PACKAGE.joinpath(*parts).with_suffix(".py")).is_file():
+            yield path

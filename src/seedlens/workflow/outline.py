@@ -1,0 +1,54 @@
+"""What the corpus stage will produce, known before any job runs.
+
+Rules depend on these hashes of prepared content and never on the corpus file, so that a new test text or a moved
+file retrains nothing. It also brings a corpus's errors forward to the dry run.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+
+from seedlens.corpus.prepare import Corpus, prepare
+from seedlens.errors import InputError
+from seedlens.study import CorpusSettings
+from seedlens.workflow.fingerprint import code_hash, file_hash, value_hash
+
+
+@dataclass(frozen=True)
+class Outline:
+    training_hash: str
+    split_hashes: dict[str, str]
+    summary_hash: str
+    texts: dict[str, int]
+    longest_text: int
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        split_hashes = {split: value_hash(corpus.texts(split)) for split in corpus.splits}
+        return cls(
+            training_hash=value_hash(corpus.training_set()),
+            split_hashes=split_hashes,
+            summary_hash=value_hash([split_hashes, [(row[1:], reason) for row, reason in corpus.dropped]]),
+            texts={split: len(rows) for split, rows in corpus.splits.items()},
+            longest_text=max(len(row.text) for rows in corpus.splits.values() for row in rows),
+        )
+
+
+def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
+    files = [file_hash(path) for path in (settings.path, *settings.out_of_domain.values())]
+    key = value_hash([files, settings.model_dump(), code_hash(Path(__file__))])
+    path = cache / f"outline-{key[:32]}.json"
+    with FileLock(cache / "outline.lock"):
+        if not path.exists():
+            partial = path.with_suffix(".partial")
+            partial.write_text(json.dumps(asdict(Outline.of(prepare(settings)))))
+            partial.replace(path)
+    return Outline(**json.loads(path.read_text()))
+
+
+def confirm(content: object, planned_hash: str) -> None:
+    if value_hash(content) != planned_hash:
+        raise InputError("The corpus changed after this run began. Run the same command again.")

@@ -1,0 +1,41 @@
+import re
+from pathlib import Path
+
+from seedlens.layout import FIGURE_FORMATS
+from seedlens.workflow.plan import Plan, Untracked, refusing
+
+HERE = Path(workflow.snakefile).parents[2]
+
+# Snakemake would merge the demo's settings into those of a study given with --configfile.
+if not workflow.overwrite_configfiles:
+
+    configfile: HERE / "config.yaml"
+
+
+with refusing():
+    plan = Plan(config, Path(workflow.configfiles[-1]), HERE / "workflow" / "scripts")
+    if workflow.is_main_process and not (workflow.dag_settings and workflow.dag_settings.forceall):
+        plan.provenance.check()
+
+study, layout, outline = plan.study, plan.layout, plan.outline
+MODELS, METHODS, SPLITS = sorted(study.models), sorted(study.explain.methods), sorted(outline.texts)
+PREDICTIONS = expand(layout.predictions(), model=MODELS, seed=study.seeds)
+EXPLANATIONS = expand(layout.explanations(), model=MODELS, method=METHODS, seed=study.seeds)
+ENVIRONMENT = str(HERE / "envs" / "seedlens.yaml")
+RESULTS = Untracked(layout.root)
+DEVICE = Untracked(study.device)
+GPU = int(study.device != "cpu")
+# Quick jobs that can find a fault go before any training.
+EARLY = 10
+
+
+wildcard_constraints:
+    model="|".join(map(re.escape, MODELS)),
+    method="|".join(map(re.escape, METHODS)),
+    split="|".join(map(re.escape, SPLITS)),
+    seed=r"\d+",
+
+
+onstart:
+    with refusing():
+        plan.start()

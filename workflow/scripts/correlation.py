@@ -1,0 +1,26 @@
+import json
+from itertools import product
+from pathlib import Path
+
+import typer
+
+from seedlens.analysis.stability import rounding_table, stability_tables, subsets_of
+from seedlens.explain.store import read_explanations
+from seedlens.layout import Layout
+from seedlens.tables import concatenate, read_table, write_tables
+
+
+def main(results: Path, settings: str) -> None:
+    layout, study = Layout(results), json.loads(settings)
+    parts = []
+    for model, method in product(study["models"], study["methods"]):
+        files = [layout.explanations(model, method, seed) for seed in study["seeds"]]
+        subsets = subsets_of(read_table(layout.tables, "subsets", model=model), study["seeds"])
+        tables = stability_tables(model, method, read_explanations(files), subsets, study["splits"], study["top_words"])
+        parts.append(
+            tables | {"rounding": rounding_table(model, method, layout.exact_explanations(model, method), files[0])}
+        )
+    write_tables(layout.tables, concatenate(parts))
+
+
+typer.run(main)

@@ -1,0 +1,20 @@
+import json
+from pathlib import Path
+
+import typer
+
+from seedlens.analysis.equivalence import prediction_tables
+from seedlens.layout import Layout
+from seedlens.tables import concatenate, write_tables
+
+
+def main(results: Path, settings: str) -> None:
+    layout, study = Layout(results), json.loads(settings)
+    parts = [
+        prediction_tables(model, {seed: layout.predictions(model, seed) for seed in study["seeds"]})
+        for model in study["models"]
+    ]
+    write_tables(layout.tables, concatenate(parts))
+
+
+typer.run(main)

@@ -1,0 +1,27 @@
+import json
+from pathlib import Path
+
+import torch
+import typer
+
+from seedlens.corpus.word_table import read_words
+from seedlens.encoder.device import job_device
+from seedlens.encoder.store import load_seed
+from seedlens.explain.store import write_explanations
+from seedlens.explain.words import WordExplainer
+
+
+def main(
+    base: Path, weights: Path, words: Path, method: str, settings: str, device: str, threads: int, out: Path
+) -> None:
+    wanted = json.loads(settings)
+    texts = read_words(words)[: wanted["texts"]]
+    classifier = load_seed(base, weights)
+    with job_device(device, threads) as chosen:
+        classifier.encoder.to(chosen, getattr(torch, wanted["dtype"]))
+        explain = WordExplainer(classifier)
+        maps = explain([text.text for text in texts], [text.spans for text in texts], method, wanted["start_layer"])
+    write_explanations(out, [text.text_id for text in texts], maps)
+
+
+typer.run(main)

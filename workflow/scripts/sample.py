@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import typer
+
+from seedlens.corpus.sample import stratified_order
+from seedlens.corpus.word_table import read_words, write_words
+from seedlens.parquet import read_details
+
+
+def main(words: Path, count: int, out: Path) -> None:
+    texts = read_words(words)
+    chosen = stratified_order([text.label for text in texts])[:count]
+    write_words(out, [texts[i] for i in chosen], read_details(words)["language"])
+
+
+typer.run(main)

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import typer
+
+from seedlens.corpus.word_table import Text, write_words
+from seedlens.corpus.words import word_spans
+from seedlens.parquet import read_parquet
+
+
+def main(texts: Path, language: str, out: Path) -> None:
+    columns = read_parquet(texts).to_pydict()
+    spans = word_spans(columns["text"], language)
+    write_words(out, list(map(Text, columns["text_id"], columns["text"], columns["label"], spans)), language)
+
+
+typer.run(main)
