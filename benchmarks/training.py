@@ -64,4 +64,6 @@ with tempfile.TemporaryDirectory() as folder:
     baseline = seconds(with_trainer(folder))
 ours, plain = seconds(with_seedlens()), seconds(without_onednn(with_seedlens()))
 print(f"{args.model}: {len(ids)} texts of {sum(map(len, ids)) / len(ids):.0f} tokens on average")
-print(f"Trainer {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x ({baseline / plain:.2f}x without oneDNN)")
+print(
+    f"Trainer {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x ({baseline / plain:.2f}x without oneDNN)"
+)

@@ -1,5 +1,6 @@
 """Result tables as CSV files in which no text can become a spreadsheet formula."""
 
+import csv
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +22,10 @@ def write_tables(folder: Path, tables: Tables) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         escaped = table.apply(_escape) if len(table) else table
-        escaped.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+        # With these line ends the csv module leaves a carriage return unquoted, where it would start a new row.
+        has_return = any(cells.str.contains("\r").any() for _, cells in table.select_dtypes("str").items())
+        quoting = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
+        escaped.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n", quoting=quoting)
 
 
 def _escape(column: pd.Series) -> pd.Series:
@@ -29,8 +33,11 @@ def _escape(column: pd.Series) -> pd.Series:
 
 
 def read_table(folder: Path, name: str, **where: object) -> pd.DataFrame:
-    converters = dict.fromkeys(_TEXT_COLUMNS, lambda cell: cell.removeprefix("'"))
-    return rows_where(pd.read_csv(folder / f"{name}.csv", converters=converters, float_precision="round_trip"), **where)
+    types = dict.fromkeys(_TEXT_COLUMNS, "str")
+    table = pd.read_csv(folder / f"{name}.csv", dtype=types, keep_default_na=False, na_values=[""])
+    for column in table.columns.intersection(_TEXT_COLUMNS):
+        table[column] = table[column].fillna("").str.removeprefix("'")
+    return rows_where(table, **where)
 
 
 def rows_where(table: pd.DataFrame, **values: object) -> pd.DataFrame:

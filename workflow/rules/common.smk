@@ -14,8 +14,6 @@ if not workflow.overwrite_configfiles:
 
 with refusing():
     plan = Plan(config, Path(workflow.configfiles[-1]), HERE / "workflow" / "scripts")
-    if workflow.is_main_process and not (workflow.dag_settings and workflow.dag_settings.forceall):
-        plan.provenance.check()
 
 study, layout, outline = plan.study, plan.layout, plan.outline
 MODELS, METHODS, SPLITS = sorted(study.models), sorted(study.explain.methods), sorted(outline.texts)
@@ -27,6 +25,14 @@ DEVICE = Untracked(study.device)
 GPU = int(study.device != "cpu")
 # Quick jobs that can find a fault go before any training.
 EARLY = 10
+
+
+def records_are_intact(wildcards):
+    """An input function, because only while jobs are being planned is it known whether all are forced."""
+    if workflow.is_main_process and not workflow.dag_settings.forceall:
+        with refusing():
+            plan.provenance.check()
+    return []
 
 
 wildcard_constraints:

@@ -4,6 +4,8 @@ CORPUS = Untracked(study.corpus.model_dump_json())
 
 rule training_set:
     """The train and validation texts, apart from all that need not retrain a model."""
+    input:
+        records_are_intact,
     output:
         layout.training_set,
     log:

@@ -30,7 +30,8 @@ def cleaning_of(settings: CorpusSettings) -> Cleaning:
 
 def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) -> list[Row]:
     """Given `split`, the whole file belongs to it, whatever its own split column says."""
-    required, optional = [settings.text, settings.label], []
+    required = [settings.text, settings.label]
+    optional: list[str] = []
     for default, column in (("id", settings.id), ("split", None if split else settings.split)):
         if column:
             (optional if column == default or split else required).append(column)

@@ -11,7 +11,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from transformers.utils import logging
 
 from seedlens.encoder.architecture import Architecture
-from seedlens.encoder.locate import find_architecture
+from seedlens.encoder.locate import find_architecture, find_revision
 from seedlens.encoder.names import from_transformers, their_names
 from seedlens.encoder.store import save_base
 from seedlens.errors import InputError
@@ -70,4 +70,4 @@ def copy_base(source: str, folder: Path) -> None:
     config.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     body = {name: value for name, value in weights.items() if not name.startswith(head)}
-    save_base(folder, architecture, body, {"source": source, "revision": getattr(config, "_commit_hash", None)})
+    save_base(folder, architecture, body, {"source": source, "revision": find_revision(source)})

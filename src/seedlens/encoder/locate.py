@@ -16,6 +16,11 @@ def find_architecture(source: str) -> Architecture:
         raise InputError(f"Cannot read {path} ({error}). Give a folder written by save_pretrained.") from None
 
 
+def find_revision(source: str) -> str | None:
+    """A hub model's commit, after which the hub's cache names the folder of its files."""
+    return None if Path(source).is_dir() else _download_config(source).parent.name
+
+
 def _download_config(name: str) -> Path:
     from huggingface_hub import errors, hf_hub_download
 

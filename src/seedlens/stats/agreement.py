@@ -15,7 +15,7 @@ def covariances(maps: Floats) -> Floats:
 
 def correlations(maps: Floats) -> Floats:
     """Shape (models, models): Pearson's r of each two maps, or Spearman's if given their ranks."""
-    return np.corrcoef(maps)
+    return np.asarray(np.corrcoef(maps))
 
 
 def pair_mean(by_pair: Floats) -> float:

@@ -1,0 +1,38 @@
+import pytest
+from support import TINY_BERT, TINY_CAMEMBERT
+
+FAMILIES = ["bert", "roberta", "camembert", "xlm-roberta", "distilbert"]
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    import torch
+
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("no GPU")
+    torch.set_num_threads(1)
+    return torch.device(request.param)
+
+
+@pytest.fixture(scope="session", params=FAMILIES)
+def checkpoint(request, tmp_path_factory):
+    """A folder with a small three-class model of each family, whose every weight is random."""
+    import torch
+    from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+    family = request.param
+    tokenizer = AutoTokenizer.from_pretrained(TINY_BERT if family in ("bert", "distilbert") else TINY_CAMEMBERT)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 24}
+    if family == "distilbert":
+        sizes = {"dim": 16, "n_layers": 3, "n_heads": 2, "hidden_dim": 24}
+    shared = {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id, "max_position_embeddings": 66}
+    model = AutoModelForSequenceClassification.from_config(
+        AutoConfig.for_model(family, num_labels=3, **sizes, **shared)
+    )
+    generator = torch.Generator().manual_seed(0)
+    for parameter in model.parameters():
+        parameter.data += 0.2 * torch.randn(parameter.shape, generator=generator)
+    folder = tmp_path_factory.mktemp(family)
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder

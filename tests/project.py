@@ -1,0 +1,84 @@
+"""A tiny study beside its own copy of seedlens, so that tests can edit either and run the real workflow."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+
+import yaml
+from support import ROOT, TINY_BERT, write_csv
+
+NEWS, OPINION = "=news", "<i>opinion</i>"
+STUDY = {
+    "name": "tiny",
+    "language": "fr",
+    "corpus": {"path": "corpus.csv"},
+    "models": {"bert": "model"},
+    "seeds": 3,
+    "training": {"learning_rate": "1e-3", "epochs": 5, "max_tokens": 64},
+    "explain": {"texts": 12},
+}
+
+
+def generated_rows(count, seed):
+    """Texts whose label follows the word `pense`. They hold markup, and are over 1 MB in all with their notes."""
+    draw = random.Random(seed)
+    rows = [["text", "label", "split", "notes"]]
+    for i in range(count):
+        words = draw.choices(["le", "vote", "la", "ville", "de", "$x^$", "et", "<b>"], k=draw.randint(6, 25))
+        words[1:1] = ["je", "pense", "!"] if i % 2 else ["selon"]
+        split = "train" if i < count * 0.6 else "validation" if i < count * 0.8 else "test"
+        rows.append([" ".join(words), OPINION if i % 2 else NEWS, split, "x" * 6000])
+    return rows
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.results = folder / "results" / "tiny"
+
+    @classmethod
+    def create(cls, folder):
+        for name in ("src", "workflow", "envs", "resources"):
+            shutil.copytree(ROOT / name, folder / "tool" / name)
+        for name in ("Snakefile", "config.yaml"):
+            shutil.copy(ROOT / name, folder / "tool")
+        shutil.copytree(TINY_BERT, folder / "model")
+        write_csv(folder / "corpus.csv", generated_rows(200, seed=0))
+        project = cls(folder)
+        project.configure()
+        return project
+
+    def copy(self, folder):
+        return Project(shutil.copytree(self.folder, folder))
+
+    def configure(self, **changes):
+        study = {
+            key: STUDY[key] | value if isinstance(STUDY.get(key), dict) else value for key, value in changes.items()
+        }
+        (self.folder / "study.yaml").write_text(yaml.safe_dump(STUDY | study, sort_keys=bool(changes)))
+
+    def edit(self, name, old, new):
+        path = self.folder / name
+        content = path.read_text(encoding="utf-8")
+        assert old in content
+        path.write_text(content.replace(old, new, 1), encoding="utf-8")
+
+    def call(self, *arguments, status=0, **environment):
+        environment = os.environ | {"PYTHONPATH": str(self.folder / "tool" / "src")} | environment
+        command = [sys.executable, "-m", *map(str, arguments)]
+        result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def run(self, *options, **expected):
+        return self.call("seedlens", "run", "study.yaml", *options, **expected)
+
+    def outdated(self, *options):
+        """The job table of a dry run."""
+        output = self.run("-n", *options).stdout
+        jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
+        assert jobs or "Nothing to be done" in output
+        return {rule: count for rule, count in jobs.items() if rule not in ("all", "total")}

@@ -1,0 +1,38 @@
+"""Results written by earlier releases must open, whole."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from support import DATA
+
+from seedlens import Explainer, InputError
+from seedlens.corpus.word_table import read_words
+from seedlens.explain.store import read_explanations
+from seedlens.export import export_model
+from seedlens.layout import Layout
+from seedlens.parquet import read_parquet
+
+
+@pytest.mark.parametrize("folder", ["format-1"])
+def test_a_stored_model_still_gives_its_stored_predictions_and_maps(folder, tmp_path):
+    layout = Layout(DATA / folder)
+    export_model(layout.root, None, 0, tmp_path)
+    texts = read_words(layout.explained)
+    predictions = read_parquet(layout.predictions("bert", 0)).to_pandas().set_index("text_id")
+    stored = read_explanations([layout.explanations("bert", "lrp", 0)])
+    found = Explainer.from_pretrained(tmp_path).explain(text.text for text in texts)
+    assert len(texts) == 12
+    for text, old, new in zip(texts, stored, found, strict=True):
+        assert (new.words, new.label) == (text.words, old.labels[0])
+        assert new.probability == pytest.approx(predictions["probabilities"][text.text_id].max(), abs=1e-4)
+        np.testing.assert_allclose(new.relevance, old.maps[0], atol=0.02 * np.nanmax(old.maps))
+
+
+def test_a_later_format_is_refused(tmp_path):
+    layout = Layout(shutil.copytree(DATA / "format-1", tmp_path / "results"))
+    details = layout.base("bert") / "base.json"
+    details.write_text(json.dumps(json.loads(details.read_text()) | {"format": 99}))
+    with pytest.raises(InputError, match=r"format 99.*Upgrade"):
+        export_model(layout.root, None, 0, tmp_path / "out")

@@ -1,0 +1,75 @@
+import http.server
+import shutil
+import subprocess
+import threading
+
+import pytest
+from project import Project
+
+STAGES = ["corpus", "words", "train", "predict", "explain", "equivalence", "correlation", "figure_maps", "report"]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.create(tmp_path)
+
+
+def snakemake(project, *options):
+    return project.call("snakemake", "--snakefile", "tool/Snakefile", *options)
+
+
+def test_the_demo_is_the_default_study_and_lints_clean(project):
+    assert "results/demo/models/minilm/seed-7" in snakemake(project, "-n").stdout
+    assert "good condition" in snakemake(project, "--lint").stderr
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+@pytest.mark.parametrize("option", ["--dag", "--rulegraph"])
+def test_graphs_show_every_stage(project, option):
+    drawn = subprocess.run(
+        ["dot", "-Tsvg"], input=project.run(option).stdout, capture_output=True, text=True, check=True
+    )
+    assert all(f">{stage}</text>" in drawn.stdout for stage in STAGES)
+
+
+def test_a_dry_run_of_200_seeds_lists_them_with_their_resources(project):
+    project.configure(seeds=200)
+    output = snakemake(project, "-n", "--configfile", "study.yaml").stdout
+    assert "minilm" not in output
+    for rule in ("train", "predict", "explain"):
+        jobs = output.split(f"rule {rule}:")[1:]
+        assert len(jobs) == 200
+        assert all(word in jobs[0].split("rule ")[0] for word in ("gpu=1", "mem_mb=", "runtime=", "log:", "benchmark:"))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"seed": 3}, "did you mean `seeds`"),
+        ({"language": "french"}, "spaCy has no 'french'"),
+        ({"corpus": {"path": "nowhere.csv"}}, "nowhere.csv"),
+        ({"corpus": {"label": "class"}}, "Columns found: 'text', 'label'"),
+        ({"models": {"bert": "./nowhere"}}, "there is no folder"),
+        ({"training": {"max_tokens": 129}}, "at most 128 tokens"),
+        ({"explain": {"start_layer": 4}}, "0 to 3"),
+    ],
+)
+def test_a_bad_study_gets_one_error_and_starts_nothing(project, change, message):
+    project.configure(**change)
+    error = project.run(status=2).stderr
+    assert error.startswith("Error: ") and message in error and "Traceback" not in error
+    assert not project.results.exists()
+
+
+def test_a_model_that_the_hub_lacks_stops_the_run_before_any_job(project, tmp_path):
+    class EmptyHub(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(404)
+
+    project.configure(models={"second": "nobody/nothing"})
+    with http.server.HTTPServer(("127.0.0.1", 0), EmptyHub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        error = project.run(status=2, HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}", HF_HOME=str(tmp_path)).stderr
+        hub.shutdown()
+    assert "Error: The model nobody/nothing" in error and "Traceback" not in error
+    assert not project.results.exists()

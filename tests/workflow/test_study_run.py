@@ -1,0 +1,179 @@
+"""One real run, then what it wrote and what each change to it reruns."""
+
+import os
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from project import NEWS, OPINION, Project, generated_rows
+from support import write_csv
+from transformers import pipeline
+
+from seedlens import Explainer
+from seedlens.corpus.word_table import read_words
+from seedlens.explain.store import read_explanations
+from seedlens.layout import Layout
+from seedlens.tables import read_table
+
+FIGURES = {"figure_accuracy", "figure_agreement", "figure_boxplots", "figure_maps"}
+AFTER_EXPLAINING = {"rounding", "correlation", "examples", "timing", "report"} | FIGURES - {"figure_accuracy"}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    project = Project.create(tmp_path_factory.mktemp("études et l'autre"))
+    assert project.run().stdout.splitlines()[-1] == f"The report is at {project.results / 'report.html'}"
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    return finished.copy(tmp_path / "moved")
+
+
+def test_the_tables_have_their_public_columns(finished):
+    for name, columns in {
+        "accuracy": "model seed split accuracy",
+        "equivalence": "model subset size min max epsilon z p",
+        "stability": "model method subset size text_id split_half_r pairwise_r snr uniform_p",
+    }.items():
+        assert read_table(finished.results / "tables", name)[columns.split()].notna().all(axis=None)
+
+
+def test_the_results_are_those_of_the_exported_models(finished, tmp_path):
+    layout, maps = Layout(finished.results), []
+    test, explained = read_words(layout.words("test")), read_words(layout.explained)
+    seeds = read_table(layout.tables, "subsets", subset="equivalent")["seed"]
+    for seed in seeds:
+        finished.call("seedlens", "export", layout.root, "--seed", seed, "--out", out := tmp_path / str(seed))
+        decisions = pipeline("text-classification", str(out))([text.text for text in test], truncation=True)
+        accuracy = np.mean([found["label"] == text.label for found, text in zip(decisions, test, strict=True)])
+        assert read_table(layout.tables, "accuracy", split="test", seed=seed)["accuracy"].item() == accuracy > 0.8
+        maps.append([found.relevance for found in Explainer.from_pretrained(out).explain(t.text for t in explained)])
+        stored = read_explanations([layout.explanations("bert", "lrp", seed)])
+        for text, expected in zip(stored, maps[-1], strict=True):
+            np.testing.assert_allclose(text.maps[0], expected, atol=0.02 * np.nanmax(expected))
+
+    stability = read_table(layout.tables, "stability", subset="equivalent").set_index("text_id")["pairwise_r"]
+    by_pair = {
+        text.text_id: pd.DataFrame(of_text).T.corr().to_numpy() for text, *of_text in zip(explained, *maps, strict=True)
+    }
+    assert len(stability) >= 10
+    for text_id, r in stability.items():
+        assert r == pytest.approx(by_pair[text_id][np.triu_indices(len(seeds), 1)].mean(), abs=0.01)
+
+
+def test_the_report(finished):
+    tables, page = finished.results / "tables", (finished.results / "report.html").read_text(encoding="utf-8")
+    assert all(f">{name}. " in page for name in ("Table 1", "Table 2", "Table 3", "Figure 2", "Figure 3"))
+    assert f"r = {read_table(tables, 'agreement', subset='equivalent')['pairwise_r'].item():.2f}</b>" in page
+    assert "has a shortcut" in page and "<code>pense</code>" in page
+    assert OPINION not in page and "&lt;i&gt;opinion" in page and str(finished.folder.parent) not in page
+    assert f"'{NEWS}" in (tables / "corpus.csv").read_text()
+    assert read_table(tables, "accuracy", split="test")["truncated_share"].between(0.01, 0.99).all()
+    times = [pd.read_csv(path, sep="\t")["s"].item() for path in finished.results.glob("benchmarks/train/bert/*")]
+    assert f"<td>{np.median(times):.1f} s</td>" in page
+
+
+def test_touching_or_moving_the_corpus_and_model_reruns_nothing(project):
+    assert (project.folder / "corpus.csv").stat().st_size > 1e6
+    os.utime((project.folder / "corpus.csv").rename(project.folder / "other.csv"))
+    os.utime((project.folder / "model").rename(project.folder / "other") / "model.safetensors")
+    project.configure(corpus={"path": "other.csv"}, models={"bert": "other"}, seeds=[2, 1, 0], device="cpu")
+    assert project.outdated() == {}
+
+
+def test_comments_and_reinstalling_rerun_nothing(project):
+    project.edit("study.yaml", "name:", "# A comment.\nname:")
+    project.edit("tool/src/seedlens/encoder/model.py", '"""One post-norm', '# A comment.\n\n"""A post-norm')
+    project.edit("tool/workflow/rules/models.smk", "rule train:", "# A comment.\nrule train:")
+    for path in (project.folder / "tool").rglob("*"):
+        os.utime(path)
+    shutil.rmtree(project.results / "benchmarks")
+    assert project.outdated() == {}
+
+
+def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project):
+    def written():
+        return {path: path.stat().st_mtime_ns for path in project.results.glob("[me]*/**/seed-[012].*")}
+
+    before = written()
+    write_csv(project.folder / "web.csv", generated_rows(30, seed=1))
+    corpus = {"out_of_domain": {"web": "web.csv"}}
+    project.configure(corpus=corpus)
+    jobs = project.outdated()
+    assert jobs["predict"] == 3 and not {"train", "explain"} & jobs.keys()
+    project.configure(corpus=corpus, seeds=5)
+    assert project.outdated()["train"] == 2
+
+    project.run()
+    assert len(before) == 6 and written() == before
+    assert read_table(project.results / "tables", "accuracy", split="web")["seed"].tolist() == [0, 1, 2, 3, 4]
+    assert project.outdated() == {}
+
+
+@pytest.mark.parametrize("change", [{"start_layer": 0}, {"texts": 5}, {"methods": ["lrp", "lrp-broadcast"]}])
+def test_explain_settings_train_nothing(project, change):
+    project.configure(explain=change)
+    jobs = project.outdated()
+    assert jobs["explain"] == 3 and jobs.keys() - {"sample"} == {"explain"} | AFTER_EXPLAINING
+
+
+def test_another_learning_rate_retrains_every_seed(project):
+    project.configure(training={"learning_rate": 2e-3})
+    assert project.outdated()["train"] == 3
+
+
+@pytest.mark.parametrize(("row", "trainings"), [(1, 3), (200, 0)])
+def test_a_changed_text_retrains_only_if_it_is_trained_on(project, row, trainings):
+    rows = generated_rows(200, seed=0)
+    rows[row][0] += " encore"
+    write_csv(project.folder / "corpus.csv", rows)
+    jobs = project.outdated()
+    assert (jobs.get("train", 0), jobs["predict"], jobs["explain"]) == (trainings, 3, 3)
+
+
+def test_other_weights_in_the_model_folder_retrain_every_seed(project):
+    weights = project.folder / "model" / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-4] + bytes(4))
+    assert project.outdated()["train"] == 3
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rules"),
+    [
+        ("explain/rules.py", "_EPSILON = 1e-9", "_EPSILON = 1e-8", {"explain"} | AFTER_EXPLAINING),
+        ("report/word_figures.py", "_BOXES = 60", "_BOXES = 50", FIGURES | {"report"}),
+        ("report/templates/style.css", "16px", "17px", {"report"}),
+    ],
+)
+def test_a_change_of_code_reruns_its_stage_and_what_follows(project, file, old, new, rules):
+    project.edit(f"tool/src/seedlens/{file}", old, new)
+    assert project.outdated().keys() == rules
+
+
+def test_a_change_to_code_that_training_imports_retrains(project):
+    project.edit("tool/src/seedlens/encoder/dropout.py", "SFC64", "PCG64")
+    assert project.outdated()["train"] == 3
+
+
+def test_results_without_their_records_are_not_trusted(project):
+    shutil.rmtree(project.folder / ".snakemake")
+    assert "--forceall --touch" in project.run(status=2).stderr
+    project.run("--forceall", "--touch")
+    assert project.outdated() == {}
+    project.configure(training={"epochs": 1})
+    assert project.outdated()["train"] == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--seed", 7], "seeds are: 0, 1, 2"),
+        (["--seed", 0, "--model", "x"], "--model: bert"),
+        (["--seed", 0], "not empty"),
+    ],
+)
+def test_export_refusals(finished, options, message):
+    assert message in finished.call("seedlens", "export", finished.results, *options, "--out", "model", status=2).stderr
