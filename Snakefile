@@ -6,8 +6,11 @@ min_version("9.27")
 include: "workflow/rules/common.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/models.smk"
+include: "workflow/rules/search.smk"
 include: "workflow/rules/explanations.smk"
 include: "workflow/rules/statistics.smk"
+include: "workflow/rules/linguistic.smk"
+include: "workflow/rules/enrichment.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -15,6 +18,11 @@ rule all:
     default_target: True
     input:
         layout.report,
+
+
+rule searched:
+    input:
+        [layout.search_winner(model) for model in MODELS if plan.search],
 
 
 rule trained:

@@ -16,6 +16,7 @@ dependencies:
   - pyyaml >=6
   - regex >=2024.11
   - safetensors >=0.5
+  - scikit-learn >=1.6
   - scipy >=1.15
   - spacy >=3.8,<4
   - tokenizers >=0.22

@@ -60,6 +60,46 @@ class Layout:
     def examples(self, model: str = "{model}", method: str = "{method}") -> Path:
         return self.root / "explanations" / model / method / "examples.json"
 
+    @property
+    def downloads(self) -> Path:
+        return self.root / "downloads"
+
+    def search_point(self, model: str = "{model}", point: str = "{point}", suffix: str = "json") -> Path:
+        return self.models / model / "search" / f"{point}.{suffix}"
+
+    def search_winner(self, model: str = "{model}") -> Path:
+        return self.models / model / "search" / "winner.json"
+
+    @property
+    def linguistic(self) -> Path:
+        return self.root / "linguistic"
+
+    @property
+    def catalogue(self) -> Path:
+        return self.linguistic / "features.json"
+
+    def tags(self, split: str = "{split}") -> Path:
+        return self.linguistic / "tags" / f"{split}.parquet"
+
+    def feature_values(self, split: str = "{split}") -> Path:
+        return self.linguistic / "features" / f"{split}.parquet"
+
+    def linguistic_model(self, name: str = "{linguistic}") -> Path:
+        return self.linguistic / "models" / f"{name}.json"
+
+    def linguistic_predictions(self, name: str = "{linguistic}") -> Path:
+        return self.linguistic / "predictions" / f"{name}.parquet"
+
+    def linguistic_maps(self, name: str, method: str) -> Path:
+        return self.linguistic / "explanations" / name / f"{method}.parquet"
+
+    @property
+    def mined(self) -> Path:
+        return self.root / "corpus" / "mined.parquet"
+
+    def mined_explanations(self, model: str = "{model}", method: str = "{method}", seed: int | str = "{seed}") -> Path:
+        return self.root / "enrichment" / model / method / f"seed-{seed}.parquet"
+
     def log(self, *job: object) -> Path:
         return self.root / "logs" / f"{'/'.join(map(str, job))}.log"
 

@@ -52,7 +52,7 @@ class Sheet:
 
 def read_sheet(path: Path, required: Sequence[str], optional: Sequence[str] = (), encoding: str = "utf-8") -> Sheet:
     """The named columns, found whatever their case, with the spaces around each cell removed."""
-    content = _decode(path, encoding)
+    content = decode(path, encoding)
     skipped, separator = _find_header(path, content, required)
     try:
         return _parse(path, _rows(path, content, skipped, separator, csv.QUOTE_MINIMAL), required, optional)
@@ -66,7 +66,7 @@ def read_sheet(path: Path, required: Sequence[str], optional: Sequence[str] = ()
             raise error from None
 
 
-def _decode(path: Path, encoding: str) -> str:
+def decode(path: Path, encoding: str) -> str:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise InputError(f"{path} is not a delimited text file. Save it as CSV in UTF-8.")
     try:

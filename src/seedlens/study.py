@@ -2,17 +2,31 @@
 
 import codecs
 import difflib
+import math
 import re
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
+from seedlens.downloads import is_url
 from seedlens.errors import InputError
 
 MAX_SEEDS = 10_000
 DEFAULT_MAX_TOKENS = 512
+MAX_SEARCH_POINTS = 1000
+MAX_ADDED_FEATURES = 30
 
 
 def _file_name(name: str) -> str:
@@ -21,8 +35,19 @@ def _file_name(name: str) -> str:
     return name
 
 
+def _checksum(checksum: str) -> str:
+    if not re.fullmatch(r"sha256:[0-9a-f]{64}|git:[0-9a-f]{40}", checksum.lower()):
+        raise ValueError("write `sha256:` and 64 hexadecimal digits, or `git:` and the 40 of a Git blob")
+    return checksum.lower()
+
+
 Name = Annotated[str, AfterValidator(_file_name)]
 Method = Literal["lrp", "lrp-broadcast"]
+Checksum = Annotated[str, AfterValidator(_checksum)]
+Source = Annotated[str, BeforeValidator(str)]  # a path or an address
+LearningRate = Annotated[float, Field(gt=0, lt=1)]
+Count = Annotated[int, Field(ge=1)]
+OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 
 
 class _Section(BaseModel):
@@ -42,16 +67,24 @@ class _Section(BaseModel):
 
 
 class CorpusSettings(_Section):
-    path: Path
+    path: Source
+    checksum: Checksum | None = None
     text: str = "text"
     label: str = "label"
     id: str | None = "id"
     split: str | None = "split"
     encoding: str = "utf-8"
     out_of_domain: dict[Name, Path] = {}
+    relabel: dict[str, str] = {}
     balance: bool = False
     replace_urls: bool = False
     replace_numbers: bool = False
+
+    @model_validator(mode="after")
+    def _pinned(self) -> Self:
+        if is_url(self.path) and not self.checksum:
+            raise ValueError("a corpus given by its address needs a `checksum`, such as `sha256:...`")
+        return self
 
     @field_validator("encoding")
     @classmethod
@@ -63,13 +96,31 @@ class CorpusSettings(_Section):
 
 
 class TrainingSettings(_Section):
-    learning_rate: float = Field(2e-5, gt=0, lt=1)
-    batch_size: int = Field(4, ge=1)
-    epochs: int = Field(2, ge=1)
+    learning_rate: LearningRate = 2e-5
+    batch_size: Count = 4
+    epochs: Count = 2
     max_tokens: int | None = Field(None, ge=4)
     weight_decay: float = Field(0.01, ge=0, le=1)
     dropout: float = Field(0.1, ge=0, lt=1)
     max_grad_norm: float = Field(1.0, gt=0)
+
+
+class SearchSettings(_Section):
+    learning_rate: Annotated[list[LearningRate], OneOrMore] = []
+    batch_size: Annotated[list[Count], OneOrMore] = []
+    epochs: Annotated[list[Count], OneOrMore] = []
+
+    @model_validator(mode="after")
+    def _not_too_large(self) -> Self:
+        if math.prod(len(values) or 1 for _, values in self) > MAX_SEARCH_POINTS:
+            raise ValueError(f"the grid has over {MAX_SEARCH_POINTS} points; list fewer values")
+        return self
+
+    def points(self) -> dict[str, dict[str, float]]:
+        """Each combination, under a name fit for a file, from the smallest values up."""
+        axes = {key: sorted(set(values)) for key, values in self if values}
+        grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())] if axes else []
+        return {"_".join(f"{key}-{value}" for key, value in point.items()): point for point in grid}
 
 
 class ExplainSettings(_Section):
@@ -89,6 +140,59 @@ class StabilitySettings(_Section):
     top_words: int = Field(5, ge=1)
 
 
+class LexiconSettings(_Section):
+    path: Source  # or `download`, for a lexicon that the language knows
+    checksum: Checksum | None = None
+    word: str | None = None
+    score: str | None = None
+
+
+class FeatureSettings(_Section):
+    measure: Literal["share", "mean", "type_token_ratio", "word_length"] = "share"
+    words: list[str] | Path = []
+    lemmas: list[str] | Path = []
+    tags: Annotated[list[Annotated[str, AfterValidator(str.upper)]], OneOrMore] = []
+    morphology: Annotated[list[Annotated[str, Field(pattern=r"^[A-Z]\S*=[A-Z\d]\w*$")]], OneOrMore] = []
+    pattern: str | None = None
+    lexicon: Annotated[list[str], OneOrMore] = []
+
+    @field_validator("words", "lemmas", mode="before")
+    @classmethod
+    def _no_booleans(cls, given: Any) -> Any:
+        if isinstance(given, list) and any(isinstance(word, bool | None) for word in given):
+            raise ValueError("YAML does not read on, off, yes, no, true, false or null as words: put them in quotes")
+        return given
+
+    @model_validator(mode="after")
+    def _measurable(self) -> Self:
+        if self.measure == "mean" and not self.lexicon:
+            raise ValueError("`measure: mean` needs a `lexicon` with scores")
+        if self.measure == "share" and not any(value for key, value in self if key != "measure"):
+            raise ValueError("give `words`, `lemmas`, `tags`, `morphology`, a `pattern` or a `lexicon`")
+        try:
+            re.compile(self.pattern or "")
+        except re.error as error:
+            raise ValueError(f"the pattern is not a regular expression ({error})") from None
+        return self
+
+
+class LinguisticSettings(_Section):
+    tagger: str | None = None
+    lexicons: dict[
+        Name,
+        Annotated[LexiconSettings, BeforeValidator(lambda given: {"path": given} if isinstance(given, str) else given)],
+    ] = {}
+    features: dict[str, FeatureSettings] = {}
+
+
+class EnrichmentSettings(_Section):
+    model: str | None = None
+    method: Method | None = None
+    seeds: int = Field(10, ge=0)
+    texts: Count = 1000
+    features: int = Field(MAX_ADDED_FEATURES, ge=1, le=MAX_ADDED_FEATURES)
+
+
 class StudySettings(_Section):
     name: Name
     language: Annotated[str, AfterValidator(str.lower)] = "xx"
@@ -97,8 +201,24 @@ class StudySettings(_Section):
     seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = Field(list(range(10)), min_length=1, max_length=MAX_SEEDS)
     device: Literal["auto", "cpu", "cuda"] = "auto"
     training: TrainingSettings = TrainingSettings.model_validate({})
+    search: SearchSettings = SearchSettings.model_validate({})
     explain: ExplainSettings = ExplainSettings.model_validate({})
     stability: StabilitySettings = StabilitySettings.model_validate({})
+    linguistic: LinguisticSettings = LinguisticSettings.model_validate({})
+    enrichment: EnrichmentSettings = EnrichmentSettings.model_validate({})
+
+    @model_validator(mode="after")
+    def _enriched_from_the_study(self) -> Self:
+        for key, offered in (("model", list(self.models)), ("method", self.explain.methods)):
+            if getattr(self.enrichment, key) not in (None, *offered):
+                raise ValueError(f"enrichment.{key}: choose one that the study has: {', '.join(offered)}")
+        return self
+
+    @property
+    def mined(self) -> tuple[str, str, list[int]]:
+        """The model, method and seeds whose explanations enrich LING-LR."""
+        method = self.enrichment.method or min(self.explain.methods)
+        return self.enrichment.model or next(iter(self.models)), method, self.seeds[: self.enrichment.seeds]
 
     @field_validator("seeds", mode="before")
     @classmethod
@@ -125,16 +245,24 @@ class StudySettings(_Section):
             problems = "".join(f"\n  {_describe(problem)}" for problem in error.errors())
             raise InputError(f"The study file {file} needs correcting:{problems}") from None
 
-        def locate(path: Path | str) -> Path:
-            return (file.parent / Path(path).expanduser()).resolve()
+        return study._located(file.parent)
 
-        paths = {name: locate(path) for name, path in study.corpus.out_of_domain.items()}
-        corpus = study.corpus.model_copy(update={"path": locate(study.corpus.path), "out_of_domain": paths})
-        models = {
-            name: str(locate(source)) if source.startswith((".", "/", "~")) or locate(source).is_dir() else source
-            for name, source in study.models.items()
-        }
-        return study.model_copy(update={"corpus": corpus, "models": models})
+    def _located(self, folder: Path) -> Self:
+        def locate(path: Path | str) -> str:
+            return str(path if is_url(str(path)) else (folder / Path(path).expanduser()).resolve())
+
+        plain = self.model_dump()
+        corpus, linguistic = plain["corpus"], plain["linguistic"]
+        corpus["path"] = locate(corpus["path"])
+        corpus["out_of_domain"] = {name: locate(path) for name, path in corpus["out_of_domain"].items()}
+        for name, source in self.models.items():
+            if source.startswith((".", "/", "~")) or Path(locate(source)).is_dir():
+                plain["models"][name] = locate(source)
+        for lexicon in linguistic["lexicons"].values():
+            lexicon["path"] = "download" if lexicon["path"].lower() == "download" else locate(lexicon["path"])
+        for feature in linguistic["features"].values():
+            feature |= {key: locate(value) for key, value in feature.items() if isinstance(value, Path)}
+        return self.model_validate(plain)
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

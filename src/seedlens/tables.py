@@ -9,7 +9,20 @@ import pandas as pd
 Tables = dict[str, pd.DataFrame]
 
 # Read back as text whatever they hold, so that an id keeps its leading zeros and `NA` stays a word.
-_TEXT_COLUMNS = ("model", "method", "subset", "split", "text_id", "label", "feature", "then", "otherwise", "text")
+_TEXT_COLUMNS = (
+    "model",
+    "method",
+    "subset",
+    "split",
+    "text_id",
+    "label",
+    "feature",
+    "then",
+    "otherwise",
+    "text",
+    "word",
+    "note",
+)
 # A leading apostrophe is escaped too, which makes the escape reversible.
 _FORMULA = r"^(?!-\d+$)(\s*[=+\-@']|[\t\r])"
 

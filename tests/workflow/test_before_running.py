@@ -6,7 +6,19 @@ import threading
 import pytest
 from project import Project
 
-STAGES = ["corpus", "words", "train", "predict", "explain", "equivalence", "correlation", "figure_maps", "report"]
+STAGES = [
+    "corpus",
+    "words",
+    "train",
+    "predict",
+    "explain",
+    "equivalence",
+    "correlation",
+    "figure_maps",
+    "tag",
+    "enrich",
+    "report",
+]
 
 
 @pytest.fixture

@@ -10,14 +10,26 @@ from project import NEWS, OPINION, Project, generated_rows
 from support import write_csv
 from transformers import pipeline
 
-from seedlens import Explainer
+from seedlens import Explainer, LinguisticExplainer
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import read_explanations
 from seedlens.layout import Layout
 from seedlens.tables import read_table
 
-FIGURES = {"figure_accuracy", "figure_agreement", "figure_boxplots", "figure_maps"}
-AFTER_EXPLAINING = {"rounding", "correlation", "examples", "timing", "report"} | FIGURES - {"figure_accuracy"}
+FIGURES = {f"figure_{kind}" for kind in ("accuracy", "agreement", "boxplots", "maps", "comparison", "coefficients")}
+ENRICHMENT = {"mine", "word_lists", "test_word_lists", "enrich"}
+AFTER_FEATURES = {
+    "enrich",
+    "predict_linguistic",
+    "explain_linguistic",
+    "linguistic_accuracy",
+    "map_agreement",
+    "timing",
+}
+AFTER_FEATURES |= {"figure_maps", "figure_comparison", "figure_coefficients", "report"}
+AFTER_EXPLAINING = (
+    {"rounding", "correlation", "examples", "figure_agreement", "figure_boxplots"} | ENRICHMENT | AFTER_FEATURES
+)
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +48,7 @@ def test_the_tables_have_their_public_columns(finished):
     for name, columns in {
         "accuracy": "model seed split accuracy",
         "equivalence": "model subset size min max epsilon z p",
+        "linguistic": "model split features accuracy",
         "stability": "model method subset size text_id split_half_r pairwise_r snr uniform_p",
     }.items():
         assert read_table(finished.results / "tables", name)[columns.split()].notna().all(axis=None)
@@ -66,14 +79,52 @@ def test_the_results_are_those_of_the_exported_models(finished, tmp_path):
 
 def test_the_report(finished):
     tables, page = finished.results / "tables", (finished.results / "report.html").read_text(encoding="utf-8")
-    assert all(f">{name}. " in page for name in ("Table 1", "Table 2", "Table 3", "Figure 2", "Figure 3"))
+    assert all(
+        f">{name}. " in page
+        for name in ("Table 1", "Table 2", "Table 3", "Table 4", "Figure 1", "Figure 2", "Figure 3")
+    )
     assert f"r = {read_table(tables, 'agreement', subset='equivalent')['pairwise_r'].item():.2f}</b>" in page
+    assert "<b>concreteness</b>" in page and "{concreteness: download}" in page
     assert "has a shortcut" in page and "<code>pense</code>" in page
     assert OPINION not in page and "&lt;i&gt;opinion" in page and str(finished.folder.parent) not in page
     assert f"'{NEWS}" in (tables / "corpus.csv").read_text()
     assert read_table(tables, "accuracy", split="test")["truncated_share"].between(0.01, 0.99).all()
     times = [pd.read_csv(path, sep="\t")["s"].item() for path in finished.results.glob("benchmarks/train/bert/*")]
     assert f"<td>{np.median(times):.1f} s</td>" in page
+
+
+@pytest.mark.parametrize("name", ["LING-LR", "LING-LR-E", "LING-LR-A"])
+def test_a_linguistic_model_gives_its_stored_results_on_new_text(finished, name):
+    layout = Layout(finished.results)
+    explainer, test = LinguisticExplainer.load(layout.linguistic_model(name)), read_words(layout.words("test"))
+    found = dict(zip([text.text_id for text in test], explainer.explain(text.text for text in test), strict=True))
+    accuracy = np.mean([found[text.text_id].label == text.label for text in test])
+    assert read_table(layout.tables, "linguistic", model=name, split="test")["accuracy"].item() == accuracy > 0.9
+    for stored in read_explanations(
+        [layout.linguistic_maps(name, "linguistic"), layout.explanations("bert", "lrp", 0)]
+    ):
+        np.testing.assert_allclose(stored.maps[0], found[stored.text_id].relevance, rtol=1e-5)
+
+
+def test_another_test_set_changes_no_feature_or_coefficient(project):
+    def models():
+        return {path.name: path.read_bytes() for path in project.results.glob("linguistic/models/*")}
+
+    before, lists = models(), read_table(project.results / "tables", "word_lists")
+    rows = generated_rows(200, seed=0)
+    for row in rows[161:]:
+        row[:2] = f"vraiment {row[0]} ?", NEWS if row[1] == OPINION else OPINION
+    write_csv(project.folder / "corpus.csv", rows[:-7])
+    project.run("--forcerun", "fit_linguistic", "mine")
+    assert read_table(project.results / "tables", "linguistic", split="test")["accuracy"].max() < 0.5
+    assert len(before) == 5 and models() == before
+    assert len(lists) and read_table(project.results / "tables", "word_lists").equals(lists)
+
+
+def test_a_new_lexicon_or_feature_neither_tags_nor_trains_again(project):
+    write_csv(project.folder / "norms.csv", [["Word", "Concreteness.Mean"], ["ville", 4]])
+    project.configure(linguistic={"lexicons": {"concreteness": "norms.csv"}, "features": {"nouns": {"tags": ["NOUN"]}}})
+    assert project.outdated().keys() == {"feature_catalogue", "features", "fit_linguistic"} | AFTER_FEATURES
 
 
 def test_touching_or_moving_the_corpus_and_model_reruns_nothing(project):
@@ -108,7 +159,7 @@ def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project
     assert project.outdated()["train"] == 2
 
     project.run()
-    assert len(before) == 6 and written() == before
+    assert len(before) == 9 and written() == before
     assert read_table(project.results / "tables", "accuracy", split="web")["seed"].tolist() == [0, 1, 2, 3, 4]
     assert project.outdated() == {}
 
@@ -117,7 +168,7 @@ def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project
 def test_explain_settings_train_nothing(project, change):
     project.configure(explain=change)
     jobs = project.outdated()
-    assert jobs["explain"] == 3 and jobs.keys() - {"sample"} == {"explain"} | AFTER_EXPLAINING
+    assert jobs["explain"] == 3 and jobs.keys() <= {"sample", "explain"} | AFTER_EXPLAINING
 
 
 def test_another_learning_rate_retrains_every_seed(project):

@@ -1,5 +1,5 @@
 # These rules depend on hashes of the prepared texts, which cover both the corpus file and the code that reads it.
-CORPUS = Untracked(study.corpus.model_dump_json())
+CORPUS = Untracked(plan.corpus.model_dump_json())
 
 
 rule training_set:

@@ -21,6 +21,7 @@ rule train:
     input:
         base=layout.base(),
         texts=layout.training_set,
+        winner=[layout.search_winner()] if plan.search else [],
     output:
         layout.weights(),
     log:
@@ -32,10 +33,13 @@ rule train:
     threads: 1
     resources:
         gpu=GPU,
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).training_mb(study.training.batch_size),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(outline.texts["train"], 4 * study.training.epochs),
+        mem_mb=lambda wildcards: plan.costs(wildcards.model).training_mb(plan.most("batch_size")),
+        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(outline.texts["train"], 4 * plan.most("epochs")),
     params:
-        **plan.job("train", **study.training.model_dump(exclude={"max_tokens"}), max_tokens=plan.max_tokens),
+        run=plan.command("train"),
+        code=plan.code("train"),
+        tracked=lambda wildcards: "the winner" if plan.search else canonical(plan.recipe({})),
+        settings=plan.seed_settings,
         device=DEVICE,
     shell:
         "{params.run} {input.base:q} {input.texts:q} {wildcards.seed} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
@@ -46,7 +50,7 @@ rule predict:
     input:
         base=layout.base(),
         weights=layout.weights(),
-        texts=[layout.texts(split) for split in SPLITS if split != "train"],
+        texts=[layout.texts(split) for split in EVALUATED],
     output:
         layout.predictions(),
     log:

@@ -60,6 +60,8 @@ rule timing:
     input:
         PREDICTIONS,
         EXPLANATIONS,
+        expand(layout.linguistic_predictions(), linguistic=LINGUISTIC),
+        layout.linguistic_maps(BASIC, DEFAULT_MAP),
     output:
         layout.table("timing"),
     log:
@@ -72,9 +74,15 @@ rule timing:
             models=MODELS,
             methods=METHODS,
             seeds=study.seeds,
-            trained=outline.texts["train"] * study.training.epochs,
-            predicted=plan.evaluated_texts,
-            explained=plan.explained_texts,
+            epochs=None if plan.search else study.training.epochs,
+            mined=study.mined,
+            texts={
+                "train": outline.texts["train"],
+                "test": outline.texts["test"],
+                "evaluated": plan.evaluated_texts,
+                "explained": plan.explained_texts,
+                "mined": plan.mined_texts,
+            },
         ),
         results=RESULTS,
     shell:

@@ -2,17 +2,17 @@ from pathlib import Path
 
 import typer
 
+from seedlens.analysis.equivalence import equivalent_seeds
 from seedlens.analysis.examples import choose_examples, write_examples
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import read_explanations
 from seedlens.layout import Layout
-from seedlens.tables import read_table
 
 
 def main(results: Path, model: str, method: str) -> None:
     layout = Layout(results)
-    seeds = read_table(layout.tables, "subsets", model=model, subset="equivalent")["seed"].tolist()
-    explained = read_explanations([layout.explanations(model, method, seed) for seed in seeds]) if seeds else []
+    seeds = equivalent_seeds(layout.tables, model)
+    explained = read_explanations([layout.explanations(model, method, seed) for seed in seeds])
     texts = {text.text_id: text for text in read_words(layout.explained)}
     write_examples(layout.examples(model, method), choose_examples(explained, texts, seeds))
 

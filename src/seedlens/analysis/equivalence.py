@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from seedlens.parquet import read_parquet
 from seedlens.stats.accuracy import balanced_accuracy, has_learned, majority_share
-from seedlens.stats.equivalence import spread, subsets
+from seedlens.stats.equivalence import largest_equivalent, spread, subsets
 from seedlens.stats.maps import is_concordant
 from seedlens.stats.paired import PairedTests, paired_tests
-from seedlens.tables import Tables
+from seedlens.tables import Tables, read_table
 
 
 def equivalence_tables(
@@ -70,3 +70,18 @@ def prediction_tables(model: str, files: Mapping[int, Path]) -> Tables:
         )
     tables = equivalence_tables(model, parts["test"], len(outcomes["test"][0]), outcomes["test"])
     return {"accuracy": pd.concat(parts.values(), ignore_index=True), **tables}
+
+
+def equivalent_seeds(tables: Path, model: str) -> list[int]:
+    return read_table(tables, "subsets", model=model, subset="equivalent")["seed"].tolist()
+
+
+def equivalent_on_validation(files: Mapping[int, Path]) -> list[int]:
+    """The largest equivalent set among the seeds that learned, judged without any test text."""
+    accuracies, texts = {}, 0
+    for seed, path in files.items():
+        rows = read_parquet(path, ["split", "label", "prediction"]).to_pandas().query("split == 'validation'")
+        accuracy, texts = (rows["label"] == rows["prediction"]).mean(), len(rows)
+        if has_learned(accuracy, texts, majority_share(rows["label"].to_numpy())):
+            accuracies[seed] = accuracy
+    return [list(accuracies)[i] for i in largest_equivalent(np.array(list(accuracies.values())), texts)]

@@ -1,5 +1,6 @@
 """Choose the texts that the figures show, by a rule that does not look at how far their maps agree."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from seedlens.corpus.word_table import Text
 from seedlens.explain.store import TextMaps
 from seedlens.formats import stamp, unstamp
+from seedlens.parquet import read_parquet
 from seedlens.stats.maps import comparable, is_concordant, normalise
 
 _EXAMPLES = 2
@@ -51,3 +53,20 @@ def read_examples(path: Path) -> list[Example]:
         found = Text(text_id, text, label, np.array(spans, np.int32))
         examples.append(Example(found, plain["prediction"], plain["seeds"], np.array(plain["maps"])))
     return examples
+
+
+class LinguisticExample(NamedTuple):
+    label: str
+    relevance: NDArray[np.float64]  # normalised
+    on_words: float  # the sum of the raw map
+    logit: float
+    intercept: float
+    listed: list[tuple[str, float]]  # from the largest in size down
+
+
+def linguistic_example(path: Path, text_id: str) -> LinguisticExample:
+    table = read_parquet(path)
+    (row,) = table.slice(table["text_id"].to_pylist().index(text_id), 1).to_pylist()
+    listed = sorted(json.loads(row["listed"]).items(), key=lambda item: -abs(item[1]))
+    raw = np.array(row["relevance"])
+    return LinguisticExample(row["label"], normalise(raw), raw.sum(), row["logit"], row["intercept"], listed)

@@ -1,12 +1,18 @@
 """The paper's Table 2, from the benchmark file that Snakemake writes for each job."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
 
+from seedlens.formats import unstamp
+from seedlens.layout import Layout
+from seedlens.linguistic.feature import AUTOMATIC, BASIC, ENRICHED
 
-def timing_row(model: str, stage: str, texts: int, benchmarks: Iterable[Path]) -> dict[str, object]:
+Stage = tuple[str, str, int, list[Path]]
+
+
+def _row(model: str, stage: str, texts: int, benchmarks: Iterable[Path]) -> dict[str, object]:
     """`texts` is how many texts one job goes through. A benchmark file that was deleted is passed over."""
     jobs = pd.DataFrame(
         [pd.read_csv(path, sep="\t").iloc[0] for path in benchmarks if path.exists()], columns=["s", "max_rss"]
@@ -22,3 +28,37 @@ def timing_row(model: str, stage: str, texts: int, benchmarks: Iterable[Path]) -
         "total_seconds": jobs["s"].sum(),
         "peak_memory_mb": jobs["max_rss"].max(),
     }
+
+
+def timing_table(
+    layout: Layout,
+    models: list[str],
+    methods: list[str],
+    seeds: list[int],
+    epochs: int | None,
+    mined: tuple[str, str, list[int]],
+    texts: dict[str, int],
+) -> pd.DataFrame:
+    """`epochs` is None where a search chose it. `texts` counts the texts of each part of the corpus."""
+
+    def of_transformer(model: str) -> Iterator[Stage]:
+        winner = layout.search_winner(model)
+        trained = texts["train"] * (epochs or unstamp(winner.read_text(), winner)["recipe"]["epochs"])
+        stages: list[tuple[str, list[str], int, list[int]]]
+        stages = [("train", [], trained, seeds), ("predict", [], texts["evaluated"], seeds)]
+        stages += [("explain", [method], texts["explained"], seeds) for method in methods]
+        if model == mined[0] and mined[2]:
+            stages.append(("mine", [mined[1]], texts["mined"], mined[2]))
+        for rule, method, count, of_seeds in stages:
+            yield model, " ".join([rule, *method]), count, [layout.benchmark(rule, model, *method, s) for s in of_seeds]
+
+    linguistic = [
+        ("tag for LING-LR", texts["train"], ["tag", "train"]),
+        ("features for LING-LR", texts["train"], ["features", "train"]),
+        *((f"train {name}", texts["train"], ["fit_linguistic", name]) for name in (BASIC, ENRICHED)),
+        (f"train {AUTOMATIC} and controls", texts["train"], ["enrich"]),
+        (f"predict {BASIC}", texts["evaluated"], ["predict_linguistic", BASIC]),
+        (f"explain {BASIC}", texts["test"], ["explain_linguistic", BASIC]),
+    ]
+    rows = [_row(*stage) for model in models for stage in of_transformer(model)]
+    return pd.DataFrame(rows + [_row("", stage, count, [layout.benchmark(*job)]) for stage, count, job in linguistic])

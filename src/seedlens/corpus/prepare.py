@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from seedlens.corpus.read import (
@@ -46,7 +47,7 @@ class Corpus:
 
 
 def prepare(settings: CorpusSettings) -> Corpus:
-    rows = read_rows(settings.path, settings)
+    rows = read_rows(Path(settings.path), settings)
     if not any(row.split in (None, TRAIN) for row in rows):
         raise InputError(
             f"The column {settings.split!r} of {settings.path} has no `train` rows, only "

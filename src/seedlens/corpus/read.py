@@ -43,10 +43,18 @@ def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) ->
     splits: list[str | None] = [split] * count
     if not split and settings.split in sheet.columns:
         splits = [split_name(cell) for cell in sheet.filled(settings.split)]
+    labels = _relabelled(sheet.filled(settings.label), settings.relabel)
     return [
         Row(path, sheet.lines[i], ids[i] if usable_ids else None, clean(text), label, splits[i])
-        for i, (text, label) in enumerate(zip(sheet.columns[settings.text], sheet.filled(settings.label), strict=True))
+        for i, (text, label) in enumerate(zip(sheet.columns[settings.text], labels, strict=True))
     ]
+
+
+def _relabelled(labels: list[str], relabel: dict[str, str]) -> list[str]:
+    """`*` stands for every label that is neither renamed nor already one of the new names."""
+    names = {label_key(old): new for old, new in [*((new, new) for new in relabel.values()), *relabel.items()]}
+    renamed = {label: names.get(label_key(label), names.get("*", label)) for label in set(labels)}
+    return [renamed[label] for label in labels]
 
 
 def split_name(cell: str) -> str:

@@ -20,6 +20,11 @@ class Text(NamedTuple):
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans.tolist()]
 
+    @property
+    def spaced(self) -> NDArray[np.bool_]:
+        """Whether each word stands apart from the one before it."""
+        return self.spans[:, 0] > np.append(self.spans[:1, 0], self.spans[:-1, 1])
+
 
 def write_words(path: Path, texts: Sequence[Text], language: str) -> None:
     columns = {name: [getattr(text, name) for text in texts] for name in ("text_id", "text", "label")}

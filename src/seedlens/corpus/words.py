@@ -1,5 +1,6 @@
 """The word table: each text split once, so that every method scores the same words."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -8,8 +9,12 @@ import numpy as np
 import spacy
 from numpy.typing import NDArray
 
-from seedlens.corpus.clean import URL
+from seedlens.corpus.clean import NUMBER, URL
 from seedlens.errors import InputError
+
+_NUMBER = re.compile(rf"\b{NUMBER}\b")
+# spaCy leaves a quotation mark inside a token such as l'"affaire.
+_PARTS = re.compile(r'"|[^"\s]+')
 
 
 @cache
@@ -22,10 +27,10 @@ def _tokenizer(language: str) -> Any:
 
 def word_spans(texts: Iterable[str], language: str) -> list[NDArray[np.int32]]:
     """For each text, the (start, end) character offsets of its words and punctuation."""
-    tokenizer = _tokenizer(language)
-    # Letters of the same length keep the address placeholder in one piece.
-    documents = (tokenizer(text.replace(URL, "x" * len(URL))) for text in texts)
-    return [
-        np.array([(t.idx, t.idx + len(t)) for t in document if not t.is_space], np.int32).reshape(-1, 2)
-        for document in documents
-    ]
+    tokenizer, found = _tokenizer(language), []
+    for text in texts:
+        # Stand-ins of the same length make spaCy treat the placeholders as a word and a number.
+        tokens = tokenizer(_NUMBER.sub("1" * len(NUMBER), text.replace(URL, "x" * len(URL))))
+        spans = [part.span() for token in tokens for part in _PARTS.finditer(text, token.idx, token.idx + len(token))]
+        found.append(np.array(spans, np.int32).reshape(-1, 2))
+    return found

@@ -1,7 +1,6 @@
 """The Python interface: explain one classifier's decisions on any text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any, Self
 
@@ -14,19 +13,8 @@ from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.device import choose_device
 from seedlens.encoder.exchange import import_classifier
 from seedlens.errors import InputError
+from seedlens.explain.explanation import Explanation, NewTexts
 from seedlens.explain.words import WordExplainer
-
-
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    """Why `text` was given `label`. `relevance` is raw, and NaN for words that the model never saw."""
-
-    text: str
-    words: list[str]
-    spans: list[tuple[int, int]]
-    relevance: NDArray[np.float64]
-    label: str
-    probability: float
 
 
 class Explainer:
@@ -59,20 +47,9 @@ class Explainer:
 
     def explain(self, texts: str | Iterable[str], method: str = "lrp", start_layer: int = 1) -> list[Explanation]:
         """One explanation of the predicted class for each text. Spans index the texts as they were passed."""
-        from seedlens.corpus.words import word_spans  # token_relevance works without spaCy
-
-        texts = [texts] if isinstance(texts, str) else list(texts)
-        for index, text in enumerate(texts):
-            if not isinstance(text, str):
-                raise InputError(f"Text {index} is {text!r}, not a string. Drop or fill missing texts first.")
-        prepared = [self._cleaning(text) for text in texts] if self._cleaning else texts
-        words = word_spans(prepared, self.language)
-        maps = self._explain(prepared, words, method, start_layer)
-        explanations = []
-        for text, found, word_map in zip(texts, words, maps, strict=True):
-            spans = [(a, b) for a, b in (self._cleaning.restore(text, found) if self._cleaning else found).tolist()]
-            explanations.append(Explanation(text, [text[a:b] for a, b in spans], spans, *word_map))
-        return explanations
+        new = NewTexts(texts, self._cleaning, self.language)
+        maps = self._explain(new.cleaned, new.spans, method, start_layer)
+        return [Explanation(*given, *found) for given, found in zip(new.as_given(), maps, strict=True)]
 
     def token_relevance(
         self,

@@ -21,21 +21,24 @@ class TextMaps(NamedTuple):
 
 
 def write_explanations(
-    path: Path, text_ids: Sequence[str], explanations: Sequence[tuple[NDArray[Any], str, float]]
+    path: Path, text_ids: Sequence[str], explanations: Sequence[tuple[NDArray[Any], str, float]], **more: Sequence[Any]
 ) -> None:
-    """Each explanation is a relevance per word, a label and its probability."""
+    """Each explanation is a relevance per word, a label and its probability. `more` adds columns."""
     relevances, labels, probabilities = zip(*explanations, strict=True)
     columns = {
         "text_id": text_ids,
         "label": labels,
         "probability": probabilities,
         "relevance": [relevance.astype(np.float32) for relevance in relevances],
+        **more,
     }
     write_parquet(path, columns, {"texts": len(text_ids), "texts_per_block": _TEXTS_PER_BLOCK}, _TEXTS_PER_BLOCK)
 
 
 def read_explanations(paths: Sequence[Path]) -> Iterator[TextMaps]:
     """The texts of the first file, with their maps in every file. Only one block of texts is in memory at a time."""
+    if not paths:
+        return
     details = read_details(paths[0])
     for block in range(-(-details["texts"] // details["texts_per_block"])):
         tables = [read_parquet(path, ["text_id", "label", "relevance"], block) for path in paths]

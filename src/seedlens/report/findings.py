@@ -31,6 +31,7 @@ class ModelFindings:
 
         self.name = name
         self.accuracy, self.equivalence, self.timing = table("accuracy"), table("equivalence"), table("timing")
+        self.search = table("search")
         self.test = rows_where(self.accuracy, split="test")
         self.unlearned = self.test["seed"][~self.test["learned"]].tolist()
         self.equivalent = rows_where(self.equivalence, subset="equivalent").iloc[0]

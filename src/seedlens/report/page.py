@@ -10,8 +10,10 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from seedlens.layout import Layout
+from seedlens.linguistic.mining import WORDS_PER_CLASS
 from seedlens.report.findings import ModelFindings
-from seedlens.report.word_figures import DARKEST, SEEDS_SHOWN, spaces_before
+from seedlens.report.linguistic import LinguisticFindings
+from seedlens.report.word_figures import DARKEST, SEEDS_SHOWN
 from seedlens.tables import read_table
 
 
@@ -48,17 +50,19 @@ def write_report(layout: Layout, study: Mapping[str, Any]) -> None:
     environment.filters |= {
         "percent": _or_dash("{:.1%}".format),
         "fixed": _or_dash(lambda value, digits=2: f"{value:,.{digits}f}"),
+        "signed": "{:+.2f}".format,
         "p_value": _or_dash(_p_value),
         "duration": _or_dash(_duration),
     }
     environment.tests["missing"] = math.isnan
-    environment.globals |= {"figure": figure, "spaces_before": spaces_before, "zip": zip}
-    environment.globals |= {"darkest": DARKEST, "seeds_shown": SEEDS_SHOWN}
+    environment.globals |= {"figure": figure, "zip": zip}
+    environment.globals |= {"darkest": DARKEST, "seeds_shown": SEEDS_SHOWN, "words_per_class": WORDS_PER_CLASS}
     page = environment.get_template("report.html").render(
         study=study,
         settings=yaml.safe_dump(dict(study), allow_unicode=True, default_flow_style=None),
         models=[ModelFindings(layout, model, study["explain"]["methods"]) for model in study["models"]],
         **{name: read_table(layout.tables, name) for name in ("corpus", "dropped", "shortcuts")},
+        linguistic=LinguisticFindings(layout),
         version=version("seedlens"),
     )
     layout.report.write_text(page, encoding="utf-8")

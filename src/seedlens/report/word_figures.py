@@ -1,16 +1,16 @@
-"""The paper's Figures 2 and 3: relevance on the words of example texts."""
+"""The paper's Figures 1 to 3: relevance on the words of example texts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from seedlens.analysis.examples import Example
+from seedlens.analysis.examples import Example, linguistic_example
 from seedlens.corpus.word_table import Text
-from seedlens.report.style import BLUE, PALE_BLUE, WIDTH, say_why_empty
+from seedlens.report.style import BLUE, ORANGE, PALE_BLUE, WIDTH, say_why_empty
 
 SEEDS_SHOWN = 4
 DARKEST = 0.65  # the opacity of the most relevant word, under which black text stays legible
@@ -55,15 +55,10 @@ def draw_boxplots(figure: Figure, examples: Sequence[Example]) -> None:
         axes.tick_params(axis="y", length=0, labelsize=8)
 
 
-def spaces_before(text: Text) -> list[bool]:
-    """Whether each word stands apart from the one before it."""
-    return [False] + [after[0] > before[1] for before, after in pairwise(text.spans.tolist())]
-
-
 def _flow(text: Text, indices: Sequence[int]) -> Iterator[tuple[int, int, int, str]]:
     """Each word's index, line and column in a fixed-width paragraph, and its characters."""
     line = column = 0
-    words, spaces = text.words, spaces_before(text)
+    words, spaces = text.words, text.spaced.tolist()
     for i in indices:
         word = words[i][:_LINE_CHARACTERS]
         column += spaces[i]
@@ -73,22 +68,27 @@ def _flow(text: Text, indices: Sequence[int]) -> Iterator[tuple[int, int, int, s
         column += len(word)
 
 
-def draw_maps(figure: Figure, examples: Sequence[Example]) -> None:
-    """The first example, as several seeds see it."""
+def draw_maps(figure: Figure, examples: Sequence[Example], linguistic_maps: Path, most_seeds: int) -> None:
+    """The first example, as several seeds and LING-LR see it."""
     if not examples:
         say_why_empty(figure)
         return
     example = examples[0]
+    linguistic = linguistic_example(linguistic_maps, example.text.text_id)
+    panels = [
+        (f"Seed {seed}", BLUE, found) for seed, found in zip(example.seeds[:most_seeds], example.maps, strict=False)
+    ]
+    panels.append((f"LING-LR, classed as {linguistic.label[:24]}", ORANGE, linguistic.relevance))
     seen, title = _seen(example, _MAP_WORDS)
     placed = list(_flow(example.text, seen))
-    lines, seeds = placed[-1][1] + 1, example.seeds[:SEEDS_SHOWN]
-    figure.set_figheight(0.35 + len(seeds) * (0.35 + lines * _LINE_INCHES))
+    lines = placed[-1][1] + 1
+    figure.set_figheight(0.35 + len(panels) * (0.35 + lines * _LINE_INCHES))
     figure.suptitle(title, fontsize=9)
     points = 72 * (WIDTH - 0.1) / _LINE_CHARACTERS / 0.602  # DejaVu Sans Mono is 0.602 em wide
-    for axes, seed, relevance in zip(figure.subplots(len(seeds)), seeds, example.maps, strict=False):
+    for axes, (name, colour, relevance) in zip(figure.subplots(len(panels)), panels, strict=True):
         for i, line, column, word in placed:
-            shade = to_rgba(BLUE, DARKEST * np.nan_to_num(relevance[i]).clip(0, 1))
+            shade = to_rgba(colour, DARKEST * np.nan_to_num(relevance[i]).clip(0, 1))
             axes.add_patch(Rectangle((column, line + 0.05), len(word), 0.9, facecolor=shade))
             axes.text(column, line + 0.72, word, family="DejaVu Sans Mono", size=points, in_layout=False)
-        axes.set(xlim=(0, _LINE_CHARACTERS), ylim=(lines, 0), title=f"Seed {seed}")
+        axes.set(xlim=(0, _LINE_CHARACTERS), ylim=(lines, 0), title=name)
         axes.set_axis_off()

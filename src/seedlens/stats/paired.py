@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 from scipy.stats import binom
 
@@ -18,9 +18,9 @@ class PairedTests(NamedTuple):
     tost_margin: float  # the smallest margin within which every pair is shown to be equivalent
 
 
-def mcnemar_p(only_first: Floats, only_second: Floats) -> Floats:
+def mcnemar_p(only_first: ArrayLike, only_second: ArrayLike) -> Floats:
     """Exact two-sided p, from the counts of texts that only one of two models gets right."""
-    return np.minimum(1, 2 * binom.cdf(np.minimum(only_first, only_second), only_first + only_second, 0.5))
+    return np.minimum(1, 2 * binom.cdf(np.minimum(only_first, only_second), np.add(only_first, only_second), 0.5))
 
 
 def holm(p: Floats) -> Floats:

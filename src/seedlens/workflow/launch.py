@@ -17,6 +17,7 @@ from seedlens.workflow.fingerprint import PACKAGE
 from seedlens.workflow.plan import results_folder
 
 _OPTIONS_WITH_A_FILE = ("--profile", "--workflow-profile")
+_CHOOSES_JOBS = ("targets", "forceall", "forcerun", "force", "until", "omit_from", "touch", "delete_all_output")
 _ONLY_INSPECTS = ("dryrun", "dag", "rulegraph", "filegraph", "d3dag", "lint", "summary", "detailed_summary", "unlock")
 
 
@@ -34,14 +35,21 @@ def launch(arguments: Sequence[str]) -> tuple[bool, Path | None]:
     except (WorkflowError, UnicodeError, OSError) as error:
         raise InputError(f"Cannot read the study file {study}. {error.__context__ or error}") from None
     fixed = ["--snakefile", workflow_folder() / "Snakefile", "--configfile", study, "--rerun-incomplete"]
-    parser, args = parse_args([*map(str, fixed), "--show-failed-logs", *options])
-    if args.executor in (None, "local") and not args.profile:
-        parser, args = parse_args([*map(str, fixed), *_local_limits(), "--show-failed-logs", *options])
-    if not args_to_api(args, parser):
+    args = parse_args([*map(str, fixed), *options])[1]
+    limits = _local_limits() if args.executor in (None, "local") and not args.profile else []
+
+    def snakemake(*targets: str) -> bool:
+        parser, parsed = parse_args([*targets, *map(str, fixed), *limits, "--show-failed-logs", *options])
+        return args_to_api(parsed, parser)
+
+    runs_jobs = not any(getattr(args, option) for option in _ONLY_INSPECTS)
+    # Within one run, a new search would retrain every seed even if its winner stayed the same.
+    is_plain = runs_jobs and not any(getattr(args, option) for option in _CHOOSES_JOBS)
+    if (config.get("search") and is_plain and not snakemake("searched")) or not snakemake():
         return False, None
     name = str((config | parse_config(args.config)).get("name"))
     report = Path(args.directory or "") / Layout(results_folder(name)).report
-    return True, report.resolve() if report.exists() and not any(getattr(args, o) for o in _ONLY_INSPECTS) else None
+    return True, report.resolve() if runs_jobs and report.exists() else None
 
 
 def _split_off_study(arguments: Sequence[str]) -> tuple[Path, list[str]]:

@@ -36,9 +36,15 @@ class Outline:
             longest_text=max(len(row.text) for rows in corpus.splits.values() for row in rows),
         )
 
+    @classmethod
+    def assumed(cls, settings: CorpusSettings) -> Self:
+        """For a corpus that is not downloaded yet: enough to list the jobs, and never used to run one."""
+        texts = {"train": 8000, **dict.fromkeys(["validation", "test", *settings.out_of_domain], 1000)}
+        return cls("unknown", dict.fromkeys(texts, "unknown"), "unknown", texts, longest_text=10_000)
+
 
 def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
-    files = [file_hash(path) for path in (settings.path, *settings.out_of_domain.values())]
+    files = [file_hash(path) for path in (Path(settings.path), *settings.out_of_domain.values())]
     key = value_hash([files, settings.model_dump(), code_hash(Path(__file__))])
     path = cache / f"outline-{key[:32]}.json"
     with FileLock(cache / "outline.lock"):
@@ -51,4 +57,4 @@ def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
 
 def confirm(content: object, planned_hash: str) -> None:
     if value_hash(content) != planned_hash:
-        raise InputError("The corpus changed after this run began. Run the same command again.")
+        raise InputError("An input file changed after this run began. Run the same command again.")

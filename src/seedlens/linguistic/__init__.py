@@ -1,0 +1,1 @@
+"""The linguistic classifiers: features, logistic regression, attention maps and enrichment."""

@@ -1,0 +1,163 @@
+"""The features that a study can have: its language's and its own, less those whose resources are absent."""
+
+import json
+import re
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+
+from seedlens.downloads import Downloads
+from seedlens.errors import InputError
+from seedlens.formats import unstamp
+from seedlens.linguistic.feature import BASIC, ENRICHED, Feature, Tagging
+from seedlens.linguistic.glossary import PARTS_OF_SPEECH
+from seedlens.linguistic.lexicons import Lexicon, as_entry, read_word_list
+from seedlens.study import FeatureSettings, LexiconSettings, LinguisticSettings
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    tagging: Tagging
+    features: dict[str, list[Feature]]  # what LING-LR has, and what LING-LR-E adds
+    left_out: list[tuple[str, str, str]]  # the model, the feature, and how to add it
+
+    def as_data(self) -> dict[str, Any]:
+        features = {model: list(map(vars, features)) for model, features in self.features.items()}
+        return {"tagging": vars(self.tagging), "features": features, "left_out": self.left_out}
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        plain = unstamp(path.read_text(), path)
+        features = {model: [Feature(**one) for one in features] for model, features in plain["features"].items()}
+        return cls(Tagging(**plain["tagging"]), features, plain["left_out"])
+
+    def of(self, model: str) -> list[Feature]:
+        return self.features[BASIC] + (self.features[ENRICHED] if model == ENRICHED else [])
+
+
+class _Absent(Exception):
+    """Holds the way to add the resource."""
+
+
+def tagger_version(name: str | None) -> str | None:
+    try:
+        return version(name) if name else None
+    except PackageNotFoundError:
+        return None
+
+
+def _fine_tags(tagger: str) -> list[str]:
+    """A pipeline's language-specific tags, read from its meta.json without loading it."""
+    found = find_spec(tagger)
+    meta = json.loads(Path(str(found and found.origin)).with_name("meta.json").read_bytes())
+    return meta["labels"].get("tagger", [])
+
+
+class _Resolver:
+    def __init__(self, settings: LinguisticSettings, folder: Path, downloads: Downloads) -> None:
+        described = folder / "language.yaml"
+        self.language = yaml.safe_load(described.read_bytes()) if described.exists() else {}
+        self.tagger = settings.tagger or self.language.get("tagger")
+        self._known = {name: Lexicon(**layout) for name, layout in self.language.get("lexicons", {}).items()}
+        self._folder, self._downloads = folder, downloads
+        self._requested = {name: self._read_requested(name, wanted) for name, wanted in settings.lexicons.items()}
+
+    def _read_requested(self, name: str, wanted: LexiconSettings) -> dict[str, float]:
+        lexicon = self._known.get(name, Lexicon())
+        if wanted.word or wanted.score:
+            lexicon = Lexicon(word=wanted.word or lexicon.word, score=wanted.score or lexicon.score)
+        source = lexicon.url if wanted.path == "download" else wanted.path
+        if source is None:
+            offered = ", ".join(name for name, known in self._known.items() if known.url) or "none"
+            raise InputError(
+                f"linguistic.lexicons.{name}: give a path. For this language, seedlens downloads: {offered}."
+            )
+        path = self._downloads.local(source, wanted.checksum)
+        try:
+            return lexicon.read(path) if path else {}
+        except InputError as error:
+            self._downloads.forget(source, wanted.checksum)
+            raise InputError(f"linguistic.lexicons.{name}: {error}") from None
+
+    def feature(self, name: str, settings: FeatureSettings) -> Feature:
+        source, scores = self._lexicon(settings) if settings.lexicon else ("", {})
+        if settings.measure == "mean" and set(scores.values()) == {1}:
+            raise InputError(f"linguistic.features.{name}: a mean needs scores. Name the `score` column of {source}.")
+        feature = Feature(
+            name,
+            settings.measure,
+            self._list(name, "words", settings.words),
+            self._list(name, "lemmas", settings.lemmas),
+            settings.tags,
+            settings.morphology,
+            settings.pattern,
+            scores if settings.measure == "mean" else {word: 1 for word, score in scores.items() if score},
+            source and f"the lexicon {source}",
+        )
+        if feature.needs_tagger and not tagger_version(self.tagger):
+            raise _Absent(
+                f"Install the tagger: `python -m spacy download {self.tagger}`."
+                if self.tagger
+                else "Install a spaCy pipeline for this language, and name it as `linguistic.tagger`."
+            )
+        for tag in set(feature.tags) - PARTS_OF_SPEECH.keys():
+            if tag not in _fine_tags(str(self.tagger)):
+                known = ", ".join(PARTS_OF_SPEECH)
+                raise InputError(f"linguistic.features.{name}: {self.tagger} has no tag {tag}. Use one of: {known}.")
+        return feature
+
+    def _list(self, name: str, key: str, given: list[str] | Path) -> list[str]:
+        if isinstance(given, Path):
+            # A study's own paths are absolute by now, and must exist.
+            if not given.is_absolute() and not (self._folder / given).exists():
+                raise _Absent(f"Give its words: `linguistic.features: {{{name}: {{{key}: [...]}}}}`.")
+            given = read_word_list(self._folder / given)
+        return sorted(set(map(as_entry, given)))
+
+    def _lexicon(self, settings: FeatureSettings) -> tuple[str, dict[str, float]]:
+        """The first of the feature's lexicons that is at hand."""
+        for name in settings.lexicon:
+            if name in self._requested:
+                return name, self._requested[name]
+            if name in self._known and (path := self._known[name].installed_file()):
+                return name, self._known[name].read(path)
+        name = settings.lexicon[0]
+        can_download = name in self._known and self._known[name].url
+        source = "download" if can_download else "{path: FILE.csv, word: COLUMN, score: COLUMN}"
+        raise _Absent(f"Add its lexicon: `linguistic.lexicons: {{{name}: {source}}}`.")
+
+
+def resolve(settings: LinguisticSettings, language: str, languages: Path, downloads: Downloads) -> Catalogue:
+    """A study's feature replaces the one of the same name; any other joins LING-LR."""
+    resolver = _Resolver(settings, languages / language, downloads)
+    standard = yaml.safe_load((languages / "features.yaml").read_bytes())
+    for_language = resolver.language.get("features", {})
+    wanted = {
+        model: {name: FeatureSettings.model_validate(for_language.get(name, usual)) for name, usual in features.items()}
+        for model, features in standard.items()
+    }
+    for name, own in sorted(settings.features.items()):
+        wanted[ENRICHED if name in wanted[ENRICHED] else BASIC][name] = own
+    used = {name for features in wanted.values() for feature in features.values() for name in feature.lexicon}
+    for name in settings.lexicons.keys() - used:
+        raise InputError(
+            f"linguistic.lexicons.{name}: no feature uses it. Name it in a feature's `lexicon`, "
+            f"or call it one of: {', '.join(sorted(used))}."
+        )
+
+    tagger = resolver.tagger if tagger_version(resolver.tagger) else None
+    if tagger and not re.match(rf"({language}|xx)[_-]", tagger) and language != "xx":
+        raise InputError(f"linguistic.tagger: {tagger} is not a pipeline for {language}. Correct it or `language`.")
+    passive_auxiliary = resolver.language.get("passive_auxiliary") if tagger else None
+    catalogue = Catalogue(Tagging(language, tagger, passive_auxiliary), {BASIC: [], ENRICHED: []}, [])
+    for model, features in wanted.items():
+        for name, feature in features.items():
+            try:
+                catalogue.features[model].append(resolver.feature(name, feature))
+            except _Absent as absent:
+                catalogue.left_out.append((model, name, str(absent)))
+    return catalogue

@@ -1,0 +1,31 @@
+"""Word lists that owe nothing to explanations, as long as the mined ones, to show what the explanations add."""
+
+import numpy as np
+import pandas as pd
+
+from seedlens.linguistic.enrichment import WordLists
+from seedlens.linguistic.tagged import Tagged
+
+_FEWEST_OCCURRENCES = 3
+
+
+def _counts(train: Tagged) -> pd.DataFrame:
+    """Shape (forms, classes)."""
+    words = pd.DataFrame({"form": train.words["form"], "label": pd.Categorical(train.labels).take(train.owners)})
+    counts = words.groupby(["form", "label"], observed=True).size().unstack(fill_value=0)
+    return counts[counts.sum(axis=1) >= _FEWEST_OCCURRENCES]
+
+
+def chi_squared_lists(like: WordLists, train: Tagged) -> WordLists:
+    """The training set's words that are most in excess in each class, by chi-squared against the other classes."""
+    counts, lists = _counts(train), {}
+    for label, words in like.items():
+        share, totals = counts[label].sum() / counts.to_numpy().sum(), counts.sum(axis=1)
+        signed_root = (counts[label] - share * totals) / np.sqrt(totals * share * (1 - share))
+        lists[label] = signed_root.nlargest(len(words)).index.tolist()
+    return lists
+
+
+def random_lists(like: WordLists, train: Tagged) -> WordLists:
+    forms, random = _counts(train).index.tolist(), np.random.default_rng(0)
+    return {label: random.permutation(forms)[: len(words)].tolist() for label, words in like.items()}

@@ -1,0 +1,72 @@
+"""LING-LR-A: candidate features from each class's word list, added to LING-LR where they help."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from seedlens.linguistic.feature import Feature
+from seedlens.linguistic.glossary import PARTS_OF_SPEECH, TRAITS
+from seedlens.linguistic.model import LinguisticModel
+from seedlens.linguistic.regression import fit_regression, select_features
+from seedlens.linguistic.tagged import Tagged
+from seedlens.linguistic.values import feature_values, morphology_of
+
+WordLists = Mapping[str, Sequence[str]]  # for each class, its words from the most telling down
+
+_SINGLE_WORDS = 25
+_FEWEST_IN_A_GROUP = 3
+
+
+def _usual_analyses(tagged: Tagged) -> pd.DataFrame:
+    """The most frequent lemma, part of speech and morphology of each form."""
+    counts = tagged.words.groupby(["form", "lemma", "pos", "morphology"], observed=True).size()
+    analyses = counts.sort_values(ascending=False, kind="stable").index.to_frame(index=False).astype("str")
+    return analyses.drop_duplicates("form").set_index("form", drop=False)
+
+
+def _word_set(name: str, words: pd.DataFrame) -> Feature:
+    """By lemma, so that other forms of the words count too; by form where there is no tagger."""
+    if words["lemma"].ne("").all():
+        lemmas = words["lemma"].unique().tolist()
+        return Feature(name, lemmas=lemmas, note=", ".join(lemmas))
+    return Feature(name, words=words["form"].tolist(), note=", ".join(words["form"]))
+
+
+def _from_list(label: str, words: pd.DataFrame) -> Iterator[Feature]:
+    def suggested_by(group: pd.DataFrame) -> str:
+        return "all such words; suggested by " + ", ".join(group["form"].head(_SINGLE_WORDS))
+
+    if len(words) >= _FEWEST_IN_A_GROUP:
+        yield _word_set(f"words that signal {label}", words)
+    for pos, group in words.groupby("pos"):
+        if pos in PARTS_OF_SPEECH and len(group) >= _FEWEST_IN_A_GROUP:
+            yield _word_set(f"{PARTS_OF_SPEECH[pos]} that signal {label}", group)
+            yield Feature(PARTS_OF_SPEECH[pos], tags=[pos], note=suggested_by(group))
+    traits = words.assign(trait=words["morphology"].map(lambda found: sorted(morphology_of(found)))).explode("trait")
+    for trait, group in traits.groupby("trait"):
+        if len(group) >= _FEWEST_IN_A_GROUP:
+            yield Feature(TRAITS.get(trait, f"forms with {trait}"), morphology=[trait], note=suggested_by(group))
+    for i, (form, lemma) in enumerate(words[["form", "lemma"]].head(_SINGLE_WORDS).to_numpy()):
+        yield _word_set(f"the word “{lemma or form}”", words.iloc[[i]])
+
+
+def candidates(lists: WordLists, train: Tagged) -> list[Feature]:
+    analyses, found = _usual_analyses(train), dict[str, Feature]()
+    for label, words in lists.items():
+        for feature in _from_list(label, analyses.loc[[word for word in words if word in analyses.index]]):
+            found.setdefault(feature.name, feature)
+    return list(found.values())
+
+
+def enrich(
+    basic: LinguisticModel, lists: WordLists, train: Tagged, most: int, exactly: bool = False
+) -> LinguisticModel:
+    classes = pd.Index(basic.labels).get_indexer(train.labels)
+    names = {feature.name for feature in basic.features}
+    offered = [feature for feature in candidates(lists, train) if feature.name not in names]
+    base, values = feature_values(basic.features, train), feature_values(offered, train)
+    chosen = list(select_features(base, values, classes, most, exactly))
+    regression = fit_regression(np.hstack([base, values[:, chosen]]), classes)
+    return replace(basic, features=basic.features + [offered[i] for i in chosen], regression=regression)

@@ -1,0 +1,85 @@
+"""Logistic regression, with its penalty and its added features chosen by cross-validation on the training set."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from seedlens.corpus.sample import stratified_order
+from seedlens.linguistic.model import Regression, standardise
+
+Floats = NDArray[np.float64]
+
+PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
+_FOLDS = 5
+_TRIED_PER_STEP = 4
+
+
+def _moments(values: Floats) -> tuple[Floats, Floats]:
+    """Over the texts that have a value. A feature that never varies gets the scale 1, and so no weight."""
+    known = np.ma.masked_invalid(values)
+    deviation = known.std(axis=0).filled(0)
+    return known.mean(axis=0).filled(0), np.where(deviation > 1e-12, deviation, 1)
+
+
+def _fit(z: Floats, classes: NDArray[np.intp], c: float, tolerance: float = 1e-4) -> Any:
+    return LogisticRegression(C=c, tol=tolerance, max_iter=5000).fit(z, classes)
+
+
+def _held_out_losses(z: Floats, classes: NDArray[np.intp], c: float) -> Floats:
+    """Each text's log loss when its fold is held out. The only text of a class is never held out."""
+    order = np.array(stratified_order(classes.astype(str).tolist()))
+    folds = np.empty(len(classes), np.intp)
+    folds[order[np.argsort(classes[order], kind="stable")]] = np.arange(len(classes)) % _FOLDS
+    folds[np.bincount(classes)[classes] < 2] = -1
+    losses = np.zeros(len(classes))
+    for fold in Counter(folds[folds >= 0].tolist()):
+        held = folds == fold
+        probabilities = _fit(z[~held], classes[~held], c).predict_proba(z[held])
+        losses[held] = -np.log(np.take_along_axis(probabilities, classes[held, None], 1)[:, 0].clip(1e-15))
+    return losses
+
+
+def _best_penalty(z: Floats, classes: NDArray[np.intp]) -> float:
+    return min(PENALTIES, key=lambda c: _held_out_losses(z, classes, c).mean())
+
+
+def fit_regression(values: Floats, classes: NDArray[np.intp]) -> Regression:
+    """`values` has shape (texts, features), and `classes` holds every class from 0 up."""
+    mean, scale = _moments(values)
+    z = standardise(values, mean, scale)
+    fitted = _fit(z, classes, c := _best_penalty(z, classes), tolerance=1e-10)
+    coefficients, intercepts = fitted.coef_, fitted.intercept_
+    if len(coefficients) == 1:
+        coefficients, intercepts = np.vstack([-coefficients, coefficients]), np.hstack([-intercepts, intercepts])
+    return Regression(mean, scale, coefficients, intercepts, c)
+
+
+def select_features(
+    base: Floats, candidates: Floats, classes: NDArray[np.intp], most: int, exactly: bool = False
+) -> Sequence[int]:
+    """Add candidates one at a time while one lowers the held-out loss by over its standard error, or up to `most`."""
+    z, offered = (standardise(values, *_moments(values)) for values in (base, candidates))
+    c, chosen = max(_best_penalty(z, classes), 0.1), list[int]()
+    losses = _held_out_losses(z, classes, c)
+    while len(chosen) < min(most, offered.shape[1]):
+        promising = [i for i in _by_promise(z, offered, classes, c) if i not in chosen][:_TRIED_PER_STEP]
+        gains = {i: losses - _held_out_losses(np.column_stack([z, offered[:, i]]), classes, c) for i in promising}
+        helpful = [i for i, gain in gains.items() if exactly or gain.mean() > gain.std() / np.sqrt(len(gain))]
+        if not helpful:
+            break
+        chosen.append(best := max(helpful, key=lambda i: gains[i].mean()))
+        z, losses = np.column_stack([z, offered[:, best]]), losses - gains[best]
+    return chosen
+
+
+def _by_promise(z: Floats, offered: Floats, classes: NDArray[np.intp], c: float) -> list[int]:
+    """Candidates by how well their part that `z` lacks explains the present errors, which costs no new fit for each."""
+    probabilities = _fit(z, classes, c).predict_proba(z)
+    errors = np.eye(probabilities.shape[1])[classes] - probabilities
+    new = offered - z @ np.linalg.lstsq(z, offered)[0]
+    curvature = (probabilities * (1 - probabilities)).T @ new**2 + 1 / c
+    return np.argsort(-((errors.T @ new) ** 2 / curvature).sum(axis=0), kind="stable").tolist()

@@ -1,0 +1,57 @@
+"""One spaCy pass over the word table."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import spacy
+from spacy.tokens import Doc
+
+from seedlens.corpus.clean import NUMBER
+from seedlens.corpus.word_table import Text
+from seedlens.errors import InputError
+from seedlens.linguistic.feature import Tagging
+from seedlens.linguistic.tagged import ANNOTATIONS, Tagged
+
+_ATTRIBUTES = ["LOWER", "LEMMA", "POS", "TAG", "MORPH"]
+_TEXTS_AT_ONCE = 16
+
+
+@cache
+def pipeline(tagging: Tagging) -> Any:
+    if tagging.tagger is None:
+        return spacy.blank("xx")
+    try:
+        return spacy.load(tagging.tagger, exclude=["ner"] if tagging.passive_auxiliary else ["ner", "parser"])
+    except OSError:
+        raise InputError(f"The tagger is not installed. Run `python -m spacy download {tagging.tagger}`.") from None
+
+
+def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
+    """The tagger gets the table's words as they are, and never splits a text again."""
+    nlp = pipeline(tagging)
+    documents = (Doc(nlp.vocab, text.words, np.roll(text.spaced, -1).tolist()) for text in texts)
+    rows = [np.empty((0, len(_ATTRIBUTES)), np.uint64)]
+    for document in nlp.pipe(documents, batch_size=_TEXTS_AT_ONCE):
+        if tagging.tagger:
+            _amend(document, tagging)
+        rows.append(document.to_array(_ATTRIBUTES))
+
+    words = pd.DataFrame({"spaced": np.concatenate([np.empty(0, bool), *(text.spaced for text in texts)])})
+    for name, hashes in zip(ANNOTATIONS, np.concatenate(rows).T, strict=True):
+        codes, distinct = pd.factorize(hashes)
+        strings = pd.Series([nlp.vocab.strings[key] for key in distinct.tolist()], dtype="str")
+        words[name] = pd.Categorical(strings.str.lower() if name == "lemma" else strings).take(codes)
+    lengths = np.array([len(text.spans) for text in texts], np.int64)
+    return Tagged([text.text_id for text in texts], [text.label for text in texts], lengths, words)
+
+
+def _amend(document: Any, tagging: Tagging) -> None:
+    for token in document:
+        if token.text == NUMBER:  # no tagger has seen this placeholder
+            token.pos_, token.lemma_ = "NUM", NUMBER
+            token.set_morph(None)
+        elif token.dep_ == tagging.passive_auxiliary:
+            token.head.set_morph(token.head.morph.to_dict() | {"Voice": "Pass"})

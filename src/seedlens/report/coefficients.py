@@ -1,0 +1,31 @@
+"""The figure of a linguistic model's coefficients."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from seedlens.report.style import GREY, ORANGE
+
+_MOST_CLASSES = 6
+
+
+def draw_coefficients(figure: Figure, coefficients: pd.DataFrame) -> None:
+    """One panel for each class; of two classes the second alone, since the first is its mirror image."""
+    labels = list(coefficients["label"].unique())
+    shown = labels[1:] if len(labels) == 2 else labels[:_MOST_CLASSES]
+    table = coefficients.pivot(index=["feature", "added"], columns="label", values="coefficient")
+    table = table.sort_values(shown[0]).reset_index(level="added", names=["feature", "is added"])
+    figure.set_figheight(1.1 + 0.17 * len(table))
+    for axes, label in zip(
+        figure.subplots(1, len(shown), sharex=True, sharey=True, squeeze=False)[0], shown, strict=True
+    ):
+        for added, colour, name in ((False, GREY, "in LING-LR"), (True, ORANGE, "added")):
+            if (chosen := table["is added"] == added).any():
+                rows = chosen.to_numpy().nonzero()[0]
+                axes.barh(rows, table[label][chosen], color=colour, label=name if label == shown[0] else None)
+        axes.axvline(0, color="black", linewidth=0.6)
+        axes.set_yticks(range(len(table)), [name[:50] for name in table.index], fontsize=8)
+        axes.set(ylim=(-0.7, len(table) - 0.3))
+        axes.set_title(f"← {labels[0][:24]}      {label[:24]} →" if len(labels) == 2 else label[:14], loc="center")
+    figure.supxlabel("Change in the logit for one standard deviation of the feature", fontsize=9)
+    if table["is added"].any():
+        figure.legend(loc="outside upper right", ncols=2)

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import typer
+
+from seedlens.downloads import Downloads
+from seedlens.formats import stamp
+from seedlens.layout import Layout
+from seedlens.linguistic.catalogue import resolve
+from seedlens.study import LinguisticSettings
+from seedlens.workflow.outline import confirm
+
+
+def main(settings: str, language: str, languages: Path, planned_hash: str, results: Path) -> None:
+    layout = Layout(results)
+    downloads = Downloads(layout.downloads, fetch=False)
+    content = resolve(LinguisticSettings.model_validate_json(settings), language, languages, downloads).as_data()
+    confirm(content, planned_hash)
+    layout.catalogue.write_text(stamp(content))
+
+
+typer.run(main)
