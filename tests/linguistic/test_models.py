@@ -19,7 +19,7 @@ from seedlens.linguistic.controls import chi_squared_lists, random_lists
 from seedlens.linguistic.enrichment import enrich
 from seedlens.linguistic.feature import BASIC, ENRICHED, Feature, Tagging
 from seedlens.linguistic.maps import attention_maps
-from seedlens.linguistic.mining import top_words, word_relevance
+from seedlens.linguistic.mining import distinctive_words, top_words, word_relevance
 from seedlens.linguistic.model import LinguisticModel, Regression
 from seedlens.linguistic.regression import fit_regression, select_features
 from seedlens.linguistic.values import feature_values
@@ -115,9 +115,21 @@ def test_word_lists_keep_frequent_words_that_half_of_the_models_rank_high():
     assert found["relevance"].iloc[0] == pytest.approx((0.8 * 3 + 1) / 4)
 
 
+def test_distinctive_words_are_relevant_in_one_class_alone():
+    rows = [("a", "partout", 1.0), ("a", "ici", 1.0), ("b", "partout", 2.0), ("b", "là", 1.5), ("b", "ici", 0.5)]
+    relevance = pd.DataFrame(
+        [(model, *row) for model in (0, 1) for row in rows], columns=["model", "label", "word", "relevance"]
+    )
+    found = distinctive_words(relevance)
+    # The classes hold 2 and 4, so they are scaled by 3/2 and 3/4.
+    assert found["word"].tolist() == ["ici", "là"] and found["label"].tolist() == ["a", "b"]
+    assert found["relevance"].tolist() == pytest.approx([(1.5 - 0.375) / (2 + 10), 1.125 / (1 + 10)])
+
+
 def test_enrichment_names_the_planted_words_and_the_controls_match_its_size():
     draw, planted = random.Random(0), ["honteux", "ridicule", "absurde", "scandaleux"]
     neutral, labels = ["public", "local", "régional", "annuel"], ["news", "opinion"] * 100
+    key = "distinctive", "opinion"
     nouns = ["projet", "budget", "chantier", "rapport", "plan"]
     texts = [
         f"Le {draw.choice(nouns)} est {draw.choice(planted if label == 'opinion' else neutral)}." for label in labels
@@ -127,13 +139,13 @@ def test_enrichment_names_the_planted_words_and_the_controls_match_its_size():
     names, regression = fitted(features, train)
     basic, lists = (
         LinguisticModel(names, CLEANING, catalogue.tagging, features, regression),
-        {"opinion": [*planted, "inconnu"]},
+        {key: [*planted, "inconnu"]},
     )
 
     model = enrich(basic, lists, train, 30)
     assert "signal opinion" in model.features[2].name and model.features[2].note == ", ".join(planted)
     assert [found.label for found in attention_maps(model, train)] == labels
-    assert set(chi_squared_lists({"opinion": planted}, train)["opinion"]) == set(planted)
+    assert set(chi_squared_lists({key: planted}, train)[key]) == set(planted)
     assert len(enrich(basic, random_lists(lists, train), train, 3, exactly=True).features) == 5
     assert enrich(basic, {}, train, 30).features == features
 

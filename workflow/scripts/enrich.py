@@ -14,7 +14,9 @@ from seedlens.tables import read_table
 def main(results: Path, most: int) -> None:
     layout = Layout(results)
     basic, train = LinguisticModel.load(layout.linguistic_model(BASIC)), read_tagged(layout.tags("train"))
-    lists = {label: rows["word"].tolist() for label, rows in read_table(layout.tables, "word_lists").groupby("label")}
+    lists = {
+        key: rows["word"].tolist() for key, rows in read_table(layout.tables, "word_lists").groupby(["list", "label"])
+    }
     automatic = enrich(basic, lists, train, most)
     automatic.save(layout.linguistic_model(AUTOMATIC))
     added = len(automatic.features) - len(basic.features)

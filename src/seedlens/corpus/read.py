@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedlens.corpus.clean import Cleaning
+from seedlens.errors import InputError
 from seedlens.sheets import read_sheet
 from seedlens.study import CorpusSettings
 
@@ -36,6 +37,10 @@ def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) ->
         if column:
             (optional if column == default or split else required).append(column)
     sheet = read_sheet(path, required, optional, settings.encoding)
+    if not any(sheet.columns[settings.text]):
+        raise InputError(
+            f"The column {settings.text!r} of {path} is empty. Set `corpus.text` to the one with the texts."
+        )
     clean, count = cleaning_of(settings), len(sheet.lines)
 
     ids = sheet.columns.get(settings.id or "", [])
@@ -65,7 +70,7 @@ def split_name(cell: str) -> str:
 
 def label_key(label: str) -> str:
     """What two spellings of one label share. Spreadsheets write the label 1 as 1.0 or 1,00."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFC", label).casefold().split()))
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", label).casefold().split()))
 
 
 def label_spellings(labels: Iterable[str]) -> dict[str, str]:

@@ -19,13 +19,13 @@ def _counts(train: Tagged) -> pd.DataFrame:
 def chi_squared_lists(like: WordLists, train: Tagged) -> WordLists:
     """The training set's words that are most in excess in each class, by chi-squared against the other classes."""
     counts, lists = _counts(train), {}
-    for label, words in like.items():
+    for (kind, label), words in like.items():
         share, totals = counts[label].sum() / counts.to_numpy().sum(), counts.sum(axis=1)
         signed_root = (counts[label] - share * totals) / np.sqrt(totals * share * (1 - share))
-        lists[label] = signed_root.nlargest(len(words)).index.tolist()
+        lists[kind, label] = signed_root.nlargest(len(words)).index.tolist()
     return lists
 
 
 def random_lists(like: WordLists, train: Tagged) -> WordLists:
     forms, random = _counts(train).index.tolist(), np.random.default_rng(0)
-    return {label: random.permutation(forms)[: len(words)].tolist() for label, words in like.items()}
+    return {key: random.permutation(forms)[: len(words)].tolist() for key, words in like.items()}

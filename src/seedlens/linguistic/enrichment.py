@@ -8,12 +8,15 @@ import pandas as pd
 
 from seedlens.linguistic.feature import Feature
 from seedlens.linguistic.glossary import PARTS_OF_SPEECH, TRAITS
+from seedlens.linguistic.mining import DISTINCTIVE, TOP
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.regression import fit_regression, select_features
 from seedlens.linguistic.tagged import Tagged
 from seedlens.linguistic.values import feature_values, morphology_of
 
-WordLists = Mapping[str, Sequence[str]]  # for each class, its words from the most telling down
+WordLists = Mapping[tuple[str, str], Sequence[str]]  # for each kind of list and class, the most telling words first
+
+_SET_NAMES = {TOP: "frequent {words} attended to in {label}", DISTINCTIVE: "{words} that signal {label}"}
 
 _SINGLE_WORDS = 25
 _FEWEST_IN_A_GROUP = 3
@@ -34,15 +37,15 @@ def _word_set(name: str, words: pd.DataFrame) -> Feature:
     return Feature(name, words=words["form"].tolist(), note=", ".join(words["form"]))
 
 
-def _from_list(label: str, words: pd.DataFrame) -> Iterator[Feature]:
+def _from_list(kind: str, label: str, words: pd.DataFrame) -> Iterator[Feature]:
     def suggested_by(group: pd.DataFrame) -> str:
         return "all such words; suggested by " + ", ".join(group["form"].head(_SINGLE_WORDS))
 
     if len(words) >= _FEWEST_IN_A_GROUP:
-        yield _word_set(f"words that signal {label}", words)
+        yield _word_set(_SET_NAMES[kind].format(words="words", label=label), words)
     for pos, group in words.groupby("pos"):
         if pos in PARTS_OF_SPEECH and len(group) >= _FEWEST_IN_A_GROUP:
-            yield _word_set(f"{PARTS_OF_SPEECH[pos]} that signal {label}", group)
+            yield _word_set(_SET_NAMES[kind].format(words=PARTS_OF_SPEECH[pos], label=label), group)
             yield Feature(PARTS_OF_SPEECH[pos], tags=[pos], note=suggested_by(group))
     traits = words.assign(trait=words["morphology"].map(lambda found: sorted(morphology_of(found)))).explode("trait")
     for trait, group in traits.groupby("trait"):
@@ -54,8 +57,8 @@ def _from_list(label: str, words: pd.DataFrame) -> Iterator[Feature]:
 
 def candidates(lists: WordLists, train: Tagged) -> list[Feature]:
     analyses, found = _usual_analyses(train), dict[str, Feature]()
-    for label, words in lists.items():
-        for feature in _from_list(label, analyses.loc[[word for word in words if word in analyses.index]]):
+    for (kind, label), words in lists.items():
+        for feature in _from_list(kind, label, analyses.loc[[word for word in words if word in analyses.index]]):
             found.setdefault(feature.name, feature)
     return list(found.values())
 

@@ -5,6 +5,7 @@ import pandas as pd
 from seedlens.analysis.examples import LinguisticExample, linguistic_example
 from seedlens.layout import Layout
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS, DEFAULT_MAP, LINGUISTIC
+from seedlens.linguistic.mining import TOP
 from seedlens.stats.paired import LEVEL
 from seedlens.tables import read_table, rows_where
 
@@ -21,7 +22,7 @@ class LinguisticFindings:
         self.left_out = read_table(layout.tables, "left_out")
         self.map_agreement = read_table(layout.tables, "map_agreement")
         self.word_lists, self.test_word_lists = (
-            read_table(layout.tables, n) for n in ("word_lists", "test_word_lists")
+            read_table(layout.tables, n, list=TOP) for n in ("word_lists", "test_word_lists")
         )
 
         coefficients = read_table(layout.tables, "coefficients", model=AUTOMATIC, added=True)

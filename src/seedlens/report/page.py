@@ -10,7 +10,6 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from seedlens.layout import Layout
-from seedlens.linguistic.mining import WORDS_PER_CLASS
 from seedlens.report.findings import ModelFindings
 from seedlens.report.linguistic import LinguisticFindings
 from seedlens.report.word_figures import DARKEST, SEEDS_SHOWN
@@ -56,7 +55,7 @@ def write_report(layout: Layout, study: Mapping[str, Any]) -> None:
     }
     environment.tests["missing"] = math.isnan
     environment.globals |= {"figure": figure, "zip": zip}
-    environment.globals |= {"darkest": DARKEST, "seeds_shown": SEEDS_SHOWN, "words_per_class": WORDS_PER_CLASS}
+    environment.globals |= {"darkest": DARKEST, "seeds_shown": SEEDS_SHOWN}
     page = environment.get_template("report.html").render(
         study=study,
         settings=yaml.safe_dump(dict(study), allow_unicode=True, default_flow_style=None),
