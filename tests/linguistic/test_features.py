@@ -159,7 +159,7 @@ def test_a_language_without_resources_keeps_what_needs_none():
     catalogue = catalogue_for("fi")
     remedies = {name: remedy for _, name, remedy in catalogue.left_out}
     assert len(catalogue.of(ENRICHED)) == 10 and len(remedies) == 18
-    assert "linguistic.tagger" in remedies["verbs"] and "linguistic.features" in remedies["negations"]
+    assert "linguistic.tagger" in remedies["verbs"] and "{features: {negations: {words:" in remedies["negations"]
     assert value(catalogue, "exclamation marks", "Hyvää päivää!") == 1 / 3
     assert "spacy download fr_core_news_xx" in catalogue_for("fr", tagger="fr_core_news_xx").left_out[0][2]
 

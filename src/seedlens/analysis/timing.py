@@ -9,6 +9,9 @@ from seedlens.formats import unstamp
 from seedlens.layout import Layout
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, ENRICHED
 
+# Snakemake samples memory as a job runs, so its figure for a shorter one means nothing.
+_SAMPLED_SECONDS = 2
+
 Stage = tuple[str, str, int, list[Path]]
 
 
@@ -26,7 +29,7 @@ def _row(model: str, stage: str, texts: int, benchmarks: Iterable[Path]) -> dict
         "median_seconds": median,
         "seconds_per_1000_texts": median * 1000 / texts,
         "total_seconds": jobs["s"].sum(),
-        "peak_memory_mb": jobs["max_rss"].max(),
+        "peak_memory_mb": jobs["max_rss"][jobs["s"] > _SAMPLED_SECONDS].max(),
     }
 
 

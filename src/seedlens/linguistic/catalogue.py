@@ -114,7 +114,7 @@ class _Resolver:
         if isinstance(given, Path):
             # A study's own paths are absolute by now, and must exist.
             if not given.is_absolute() and not (self._folder / given).exists():
-                raise _Absent(f"Give its words: `linguistic.features: {{{name}: {{{key}: [...]}}}}`.")
+                raise _Absent(f"Give its words: `linguistic: {{features: {{{name}: {{{key}: [...]}}}}}}`.")
             given = read_word_list(self._folder / given)
         return sorted(set(map(as_entry, given)))
 
@@ -128,7 +128,7 @@ class _Resolver:
         name = settings.lexicon[0]
         can_download = name in self._known and self._known[name].url
         source = "download" if can_download else "{path: FILE.csv, word: COLUMN, score: COLUMN}"
-        raise _Absent(f"Add its lexicon: `linguistic.lexicons: {{{name}: {source}}}`.")
+        raise _Absent(f"Add its lexicon: `linguistic: {{lexicons: {{{name}: {source}}}}}`.")
 
 
 def resolve(settings: LinguisticSettings, language: str, languages: Path, downloads: Downloads) -> Catalogue:

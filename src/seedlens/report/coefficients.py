@@ -25,7 +25,9 @@ def draw_coefficients(figure: Figure, coefficients: pd.DataFrame) -> None:
         axes.axvline(0, color="black", linewidth=0.6)
         axes.set_yticks(range(len(table)), [name[:50] for name in table.index], fontsize=8)
         axes.set(ylim=(-0.7, len(table) - 0.3))
-        axes.set_title(f"← {labels[0][:24]}      {label[:24]} →" if len(labels) == 2 else label[:14], loc="center")
+        if len(labels) == 2:
+            axes.set_title(f"← {labels[0][:24]}", loc="left")
+        axes.set_title(f"{label[: 24 // len(shown) + 6]} →", loc="right")
     figure.supxlabel("Change in the logit for one standard deviation of the feature", fontsize=9)
     if table["is added"].any():
         figure.legend(loc="outside upper right", ncols=2)

@@ -47,9 +47,9 @@ def write_report(layout: Layout, study: Mapping[str, Any]) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "percent": _or_dash("{:.1%}".format),
-        "fixed": _or_dash(lambda value, digits=2: f"{value:,.{digits}f}"),
-        "signed": "{:+.2f}".format,
+        "percent": _or_dash("{:z.1%}".format),
+        "fixed": _or_dash(lambda value, digits=2: f"{value:z,.{digits}f}"),
+        "signed": "{:+z.2f}".format,
         "p_value": _or_dash(_p_value),
         "duration": _or_dash(_duration),
     }
