@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support import DATA
 
-from seedlens import Explainer, InputError
+from seedlens import Explainer, InputError, LinguisticExplainer
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import read_explanations
 from seedlens.export import export_model
@@ -28,6 +28,13 @@ def test_a_stored_model_still_gives_its_stored_predictions_and_maps(folder, tmp_
         assert (new.words, new.label) == (text.words, old.labels[0])
         assert new.probability == pytest.approx(predictions["probabilities"][text.text_id].max(), abs=1e-4)
         np.testing.assert_allclose(new.relevance, old.maps[0], atol=0.02 * np.nanmax(old.maps))
+
+
+@pytest.mark.parametrize("folder", ["format-1"])
+def test_a_stored_linguistic_model_still_explains(folder):
+    (found,) = LinguisticExplainer.load(Layout(DATA / folder).linguistic_model("LING-LR")).explain("Je dis 12 mots")
+    assert (found.label, found.logit, found.listed) == ("opinion", 2, {"numbers": -0.5})
+    assert found.relevance.tolist() == [2, 0, 0, 0]
 
 
 def test_a_later_format_is_refused(tmp_path):
