@@ -37,9 +37,12 @@ def test_a_stored_linguistic_model_still_explains(folder):
     assert found.relevance.tolist() == [2, 0, 0, 0]
 
 
-def test_a_later_format_is_refused(tmp_path):
+@pytest.mark.parametrize(
+    ("change", "message"), [({"format": 99}, "format 99.*Upgrade"), ({"checksum": "0"}, "trained from another model")]
+)
+def test_a_later_format_or_a_replaced_base_is_refused(tmp_path, change, message):
     layout = Layout(shutil.copytree(DATA / "format-1", tmp_path / "results"))
     details = layout.base("bert") / "base.json"
-    details.write_text(json.dumps(json.loads(details.read_text()) | {"format": 99}))
-    with pytest.raises(InputError, match=r"format 99.*Upgrade"):
+    details.write_text(json.dumps(json.loads(details.read_text()) | change))
+    with pytest.raises(InputError, match=message):
         export_model(layout.root, None, 0, tmp_path / "out")

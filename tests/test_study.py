@@ -12,7 +12,7 @@ def test_defaults_are_the_papers(tmp_path):
     study = StudySettings.parse(LEAST | {"explain": None}, tmp_path / "study.yaml")
     assert (study.training.learning_rate, study.training.batch_size, study.training.epochs) == (2e-5, 4, 2)
     assert (study.explain.methods, study.explain.texts, study.explain.start_layer) == (["lrp"], 1000, 1)
-    assert (study.corpus.path, study.models) == (tmp_path / "a.csv", {"m": "org/model"})
+    assert (study.corpus.path, study.models) == (str(tmp_path / "a.csv"), {"m": "org/model"})
 
 
 def test_values_as_yaml_gives_them(tmp_path):

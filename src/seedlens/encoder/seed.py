@@ -44,4 +44,4 @@ def train_seed(
         epochs.append({"loss": loss, "validation_accuracy": accuracy})
         print(f"epoch {len(epochs)}: loss {loss:.4f}, validation accuracy {accuracy:.4f}", flush=True)
     machine = {"device": device.type, "threads": torch.get_num_threads(), "torch": str(torch.__version__)}
-    return classifier, {"seed": seed, "recipe": asdict(recipe), "epochs": epochs, **machine}
+    return classifier, {"seed": seed, "base": base.checksum, "recipe": asdict(recipe), "epochs": epochs, **machine}

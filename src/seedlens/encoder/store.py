@@ -1,5 +1,6 @@
 """Models in a results folder: one pretrained base, and for each seed what training changed."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -14,6 +15,7 @@ from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.embedding import CutEmbedding
 from seedlens.encoder.model import Encoder
+from seedlens.errors import InputError
 from seedlens.formats import stamp, unstamp
 
 
@@ -21,18 +23,23 @@ class Base(NamedTuple):
     architecture: Architecture
     body: dict[str, Tensor]
     tokenizer: Tokenizer
+    checksum: str
 
 
 def save_base(folder: Path, architecture: Architecture, body: dict[str, Tensor], origin: Mapping[str, Any]) -> None:
     """Complete a folder that already holds transformers' config and tokenizer files."""
     save_file(body, folder / "body.safetensors")
-    (folder / "base.json").write_text(stamp({"architecture": asdict(architecture), **origin}))
+    with (folder / "body.safetensors").open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    (folder / "base.json").write_text(stamp({"architecture": asdict(architecture), "checksum": checksum, **origin}))
 
 
 def load_base(folder: Path) -> Base:
     details = unstamp((folder / "base.json").read_text(), folder)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    return Base(Architecture(**details["architecture"]), load_file(folder / "body.safetensors"), tokenizer)
+    return Base(
+        Architecture(**details["architecture"]), load_file(folder / "body.safetensors"), tokenizer, details["checksum"]
+    )
 
 
 def save_seed(path: Path, classifier: Classifier, training: Mapping[str, Any]) -> None:
@@ -49,6 +56,10 @@ def load_seed(base_folder: Path, path: Path) -> Classifier:
     with safe_open(path, "pt") as file:
         details = unstamp(file.metadata()["seedlens"], path)
     base, weights = load_base(base_folder), load_file(path)
+    if details["training"]["base"] != base.checksum:
+        raise InputError(
+            f"{path} was trained from another model than {base_folder}. Run the study with this seed again."
+        )
     encoder = Encoder(base.architecture, len(details["labels"]))
     encoder.tokens = CutEmbedding(base.body["tokens.weight"], weights["tokens.ids"])
     encoder.load_state_dict(weights)
