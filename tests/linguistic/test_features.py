@@ -190,3 +190,8 @@ def test_tags_come_back_from_their_file(tmp_path):
     read = read_tagged(tmp_path / "t")
     assert read.lengths.tolist() == [3, 0, 7]
     pd.testing.assert_frame_equal(read.words, texts.words, check_like=True, check_categorical=False)
+
+
+def test_words_keep_their_order_over_several_batches():
+    texts = ["un deux", "trois " * 20_000, "quatre", *["cinq six " * 900] * 9, "sept"]
+    assert tagged(texts, NO_TAGGER).words["form"].tolist() == " ".join(texts).split()

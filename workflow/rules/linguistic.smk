@@ -27,6 +27,8 @@ rule tag:
         layout.benchmark("tag", "{split}")
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=1500 + outline.longest_text // 100,
     params:
         **plan.job("tag", **plan.tagging()),
         tagger_version=plan.tagger_version(),

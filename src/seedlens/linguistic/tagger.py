@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from seedlens.linguistic.feature import Tagging
 from seedlens.linguistic.tagged import ANNOTATIONS, Tagged
 
 _ATTRIBUTES = ["LOWER", "LEMMA", "POS", "TAG", "MORPH"]
-_TEXTS_AT_ONCE = 16
+_WORDS_AT_ONCE = 8000  # the tagger's memory grows with the words in a batch
 
 
 @cache
@@ -31,10 +32,12 @@ def pipeline(tagging: Tagging) -> Any:
 
 def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
     """The tagger gets the table's words as they are, and never splits a text again."""
-    nlp = pipeline(tagging)
+    nlp, lengths = pipeline(tagging), np.array([len(text.spans) for text in texts], np.int64)
     documents = (Doc(nlp.vocab, text.words, np.roll(text.spaced, -1).tolist()) for text in texts)
     rows = [np.empty((0, len(_ATTRIBUTES)), np.uint64)]
-    for document in nlp.pipe(documents, batch_size=_TEXTS_AT_ONCE):
+    # spaCy's own batching by words would reorder long texts.
+    batches = (islice(documents, size) for size in np.unique(lengths.cumsum() // _WORDS_AT_ONCE, return_counts=True)[1])
+    for document in chain.from_iterable(map(nlp.pipe, batches)):
         if tagging.tagger:
             _amend(document, tagging)
         rows.append(document.to_array(_ATTRIBUTES))
@@ -44,7 +47,6 @@ def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
         codes, distinct = pd.factorize(hashes)
         strings = pd.Series([nlp.vocab.strings[key] for key in distinct.tolist()], dtype="str")
         words[name] = pd.Categorical(strings.str.lower() if name == "lemma" else strings).take(codes)
-    lengths = np.array([len(text.spans) for text in texts], np.int64)
     return Tagged([text.text_id for text in texts], [text.label for text in texts], lengths, words)
 
 

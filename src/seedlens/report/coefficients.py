@@ -22,6 +22,7 @@ def draw_coefficients(figure: Figure, coefficients: pd.DataFrame) -> None:
             if (chosen := table["is added"] == added).any():
                 rows = chosen.to_numpy().nonzero()[0]
                 axes.barh(rows, table[label][chosen], color=colour, label=name if label == shown[0] else None)
+        axes.tick_params(axis="x", labelrotation=90 * (len(shown) > 3))
         axes.axvline(0, color="black", linewidth=0.6)
         axes.set_yticks(range(len(table)), [name[:50] for name in table.index], fontsize=8)
         axes.set(ylim=(-0.7, len(table) - 0.3))
@@ -29,5 +30,7 @@ def draw_coefficients(figure: Figure, coefficients: pd.DataFrame) -> None:
             axes.set_title(f"← {labels[0][:24]}", loc="left")
         axes.set_title(f"{label[: 24 // len(shown) + 6]} →", loc="right")
     figure.supxlabel("Change in the logit for one standard deviation of the feature", fontsize=9)
+    if len(labels) > _MOST_CLASSES:
+        figure.suptitle(f"The first {_MOST_CLASSES} of {len(labels)} classes", fontsize=9)
     if table["is added"].any():
         figure.legend(loc="outside upper right", ncols=2)

@@ -43,7 +43,9 @@ class ModelFindings:
         learners = validation[validation["learned"]]
         self.validation_score = (learners if len(learners) else validation)["balanced_accuracy"].mean()
         classes = (read_table(layout.tables, "corpus", split="validation")["texts"] > 0).sum()
-        self.shortcuts = flagged_shortcuts(read_table(layout.tables, "shortcuts"), self.validation_score, classes)
+        # Any rule beats models that did not learn, so it must then come near a perfect score.
+        to_match = self.validation_score if len(learners) else 1
+        self.shortcuts = flagged_shortcuts(read_table(layout.tables, "shortcuts"), to_match, classes)
 
         self.methods = []
         agreement, stability, rounding = table("agreement"), table("stability"), table("rounding")
