@@ -28,7 +28,7 @@ rule tag:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500 + outline.longest_text // 100,
+        mem_mb=1500 + outline.longest_text // 500,
     params:
         **plan.job("tag", **plan.tagging()),
         tagger_version=plan.tagger_version(),
