@@ -2,6 +2,7 @@ from pathlib import Path
 
 import typer
 
+from seedlens.analysis.equivalence import equivalent_seeds
 from seedlens.analysis.examples import read_examples
 from seedlens.layout import FIGURE_FORMATS, Layout
 from seedlens.linguistic.feature import BASIC, DEFAULT_MAP
@@ -18,8 +19,7 @@ def main(results: Path, kind: str, of: list[str]) -> None:
     key = dict(zip(("model", "method"), of, strict=False))
     with saved_figure([layout.figure(kind, *of, suffix=suffix) for suffix in FIGURE_FORMATS]) as figure:
         if kind == "accuracy":
-            equivalent = read_table(layout.tables, "subsets", **key, subset="equivalent")
-            draw_accuracy(figure, read_table(layout.tables, "accuracy", **key), equivalent["seed"])
+            draw_accuracy(figure, read_table(layout.tables, "accuracy", **key), equivalent_seeds(layout.tables, of[0]))
         elif kind == "agreement":
             stability = read_table(layout.tables, "stability", **key, subset="equivalent")
             draw_agreement(figure, stability["pairwise_r"], read_table(layout.tables, "rounding", **key)["r"])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seedlens.parquet import read_parquet
+from seedlens.parquet import read_details, read_parquet
 from seedlens.stats.accuracy import balanced_accuracy, has_learned, majority_share
 from seedlens.stats.equivalence import largest_equivalent, spread, subsets
 from seedlens.stats.maps import is_concordant
@@ -41,15 +41,13 @@ def equivalence_tables(
 
 def prediction_tables(model: str, files: Mapping[int, Path]) -> Tables:
     """All three tables, from each seed's predictions."""
-    first = read_parquet(next(iter(files.values()))).to_pandas()
-    classes = pd.Index(first["label"].unique())
-    # A class that no evaluated text has is never right, but two such classes must not count as one.
-    predictions = []
-    for path in files.values():
-        names = pd.Index(read_parquet(path, ["prediction"])["prediction"].to_pandas())
-        classes = classes.union(names.unique(), sort=False)
-        predictions.append(classes.get_indexer(names))
-    all_truth, all_predicted = classes.get_indexer(first["label"]), np.stack(predictions)
+    first_file = next(iter(files.values()))
+    first, classes = read_parquet(first_file).to_pandas(), pd.Index(read_details(first_file)["labels"])
+    predictions = (read_parquet(path, ["prediction"])["prediction"].to_pandas() for path in files.values())
+    all_truth, all_predicted = (
+        classes.get_indexer(first["label"]),
+        np.stack(list(map(classes.get_indexer, predictions))),
+    )
 
     parts, outcomes = {}, {}
     for split, texts in first.groupby("split", sort=False):

@@ -13,7 +13,7 @@ from seedlens.parquet import read_details, read_parquet
 from seedlens.stats.accuracy import balanced_accuracy
 from seedlens.stats.agreement import correlations
 from seedlens.stats.comparison import gain, gap_closed, wilson_interval
-from seedlens.stats.jackknife import interval
+from seedlens.stats.jackknife import mean_over_texts
 from seedlens.stats.maps import comparable, is_concordant
 from seedlens.tables import Tables
 
@@ -93,7 +93,6 @@ def map_agreement(explained: Iterable[TextMaps], linguistic: int) -> list[tuple[
 
 def _mean_r(r: np.ndarray) -> tuple[float, ...]:
     """`r` has shape (texts, models)."""
-    by_model, by_text = r.mean(axis=0), r.mean(axis=1)
+    by_model = r.mean(axis=0)
     without_each = (by_model.sum() - by_model) / max(1, len(by_model) - 1)
-    between_texts = by_text.var(ddof=1) / len(r) if len(r) > 1 else 0
-    return len(r), r.mean(), *interval(r.mean(), without_each, between_texts)
+    return len(r), *mean_over_texts(r.mean(axis=1), without_each)

@@ -1,6 +1,5 @@
 """Logistic regression, with its penalty and its added features chosen by cross-validation on the training set."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,29 +28,33 @@ def _fit(z: Floats, classes: NDArray[np.intp], c: float, tolerance: float = 1e-4
     return LogisticRegression(C=c, tol=tolerance, max_iter=5000).fit(z, classes)
 
 
-def _held_out_losses(z: Floats, classes: NDArray[np.intp], c: float) -> Floats:
-    """Each text's log loss when its fold is held out. The only text of a class is never held out."""
-    order = np.array(stratified_order(classes.astype(str).tolist()))
-    folds = np.empty(len(classes), np.intp)
-    folds[order[np.argsort(classes[order], kind="stable")]] = np.arange(len(classes)) % _FOLDS
-    folds[np.bincount(classes)[classes] < 2] = -1
-    losses = np.zeros(len(classes))
-    for fold in Counter(folds[folds >= 0].tolist()):
-        held = folds == fold
-        probabilities = _fit(z[~held], classes[~held], c).predict_proba(z[held])
-        losses[held] = -np.log(np.take_along_axis(probabilities, classes[held, None], 1)[:, 0].clip(1e-15))
-    return losses
+class _CrossValidation:
+    """Stratified folds, dealt once. The only text of a class is never held out."""
 
+    def __init__(self, classes: NDArray[np.intp]) -> None:
+        order = np.array(stratified_order(classes.astype(str).tolist()))
+        folds = np.empty(len(classes), np.intp)
+        folds[order[np.argsort(classes[order], kind="stable")]] = np.arange(len(classes)) % _FOLDS
+        folds[np.bincount(classes)[classes] < 2] = -1
+        self._classes, self._held_out = classes, [folds == fold for fold in np.unique(folds[folds >= 0])]
 
-def _best_penalty(z: Floats, classes: NDArray[np.intp]) -> float:
-    return min(PENALTIES, key=lambda c: _held_out_losses(z, classes, c).mean())
+    def losses(self, z: Floats, c: float) -> Floats:
+        """Each text's log loss when its fold is held out."""
+        classes, losses = self._classes, np.zeros(len(z))
+        for held in self._held_out:
+            probabilities = _fit(z[~held], classes[~held], c).predict_proba(z[held])
+            losses[held] = -np.log(np.take_along_axis(probabilities, classes[held, None], 1)[:, 0].clip(1e-15))
+        return losses
+
+    def best_penalty(self, z: Floats) -> float:
+        return min(PENALTIES, key=lambda c: self.losses(z, c).mean())
 
 
 def fit_regression(values: Floats, classes: NDArray[np.intp]) -> Regression:
     """`values` has shape (texts, features), and `classes` holds every class from 0 up."""
     mean, scale = _moments(values)
     z = standardise(values, mean, scale)
-    fitted = _fit(z, classes, c := _best_penalty(z, classes), tolerance=1e-10)
+    fitted = _fit(z, classes, c := _CrossValidation(classes).best_penalty(z), tolerance=1e-10)
     coefficients, intercepts = fitted.coef_, fitted.intercept_
     if len(coefficients) == 1:
         coefficients, intercepts = np.vstack([-coefficients, coefficients]), np.hstack([-intercepts, intercepts])
@@ -63,11 +66,12 @@ def select_features(
 ) -> Sequence[int]:
     """Add candidates one at a time while one lowers the held-out loss by over its standard error, or up to `most`."""
     z, offered = (standardise(values, *_moments(values)) for values in (base, candidates))
-    c, chosen = max(_best_penalty(z, classes), 0.1), list[int]()
-    losses = _held_out_losses(z, classes, c)
+    folds = _CrossValidation(classes)
+    c, chosen = max(folds.best_penalty(z), 0.1), list[int]()
+    losses = folds.losses(z, c)
     while len(chosen) < min(most, offered.shape[1]):
         promising = [i for i in _by_promise(z, offered, classes, c) if i not in chosen][:_TRIED_PER_STEP]
-        gains = {i: losses - _held_out_losses(np.column_stack([z, offered[:, i]]), classes, c) for i in promising}
+        gains = {i: losses - folds.losses(np.column_stack([z, offered[:, i]]), c) for i in promising}
         helpful = [i for i, gain in gains.items() if exactly or gain.mean() > gain.std() / np.sqrt(len(gain))]
         if not helpful:
             break

@@ -78,9 +78,8 @@ def _value(feature: Feature, tagged: Tagged) -> tuple[Floats, Floats]:
     """The numerator and the denominator for each text."""
     if feature.measure not in WHOLE_TEXT:
         parts, scored = carriers(feature, tagged)
-        return tagged.per_text(scored), tagged.per_text(parts) if feature.measure == "mean" else tagged.lengths.astype(
-            float
-        )
+        counted = tagged.per_text(parts) if feature.measure == "mean" else tagged.lengths.astype(float)
+        return tagged.per_text(scored), counted
     forms = tagged.words["form"]
     is_word = _each(forms, lambda form: any(map(str.isalnum, form)))
     tokens = tagged.per_text(is_word)

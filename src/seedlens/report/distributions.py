@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from seedlens.report.style import BLUE, GREY, ORANGE, say_why_empty
 
 
-def draw_accuracy(figure: Figure, accuracy: pd.DataFrame, equivalent_seeds: pd.Series) -> None:
+def draw_accuracy(figure: Figure, accuracy: pd.DataFrame, equivalent_seeds: list[int]) -> None:
     """One dot for each seed and split."""
     splits = list(accuracy["split"].unique())
     figure.set_figheight(1.0 + 0.55 * len(splits))

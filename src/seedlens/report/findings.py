@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from seedlens.analysis.equivalence import equivalent_seeds
 from seedlens.analysis.examples import Example, read_examples
 from seedlens.layout import Layout
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
@@ -35,7 +36,7 @@ class ModelFindings:
         self.test = rows_where(self.accuracy, split="test")
         self.unlearned = self.test["seed"][~self.test["learned"]].tolist()
         self.equivalent = rows_where(self.equivalence, subset="equivalent").iloc[0]
-        self.equivalent_seeds = rows_where(table("subsets"), subset="equivalent")["seed"].tolist()
+        self.equivalent_seeds = equivalent_seeds(layout.tables, name)
         self.best = self.test.loc[self.test["accuracy"].idxmax()]
         self.is_below_best = z_statistic(self.best["accuracy"], self.equivalent["max"], self.best["texts"]) >= Z_LIMIT
 

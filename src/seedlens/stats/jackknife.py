@@ -29,6 +29,12 @@ def interval(estimate: float, without_each: Floats, other_variance: float = 0) -
     return max(-1.0, estimate - reach), min(1.0, estimate + reach)
 
 
+def mean_over_texts(by_text: Floats, without_each: Floats) -> tuple[float, float, float]:
+    """A correlation's mean over texts, and an interval that allows for the draw of both models and texts."""
+    between_texts = by_text.var(ddof=1) / len(by_text) if len(by_text) > 1 else 0
+    return float(by_text.mean()), *interval(by_text.mean(), without_each, between_texts)
+
+
 def split_half_interval(maps: Floats) -> tuple[float, float]:
     """For the value that `split_half_r` tends to with ever more models: the share of variance that is signal."""
     if len(maps) < FEWEST_MODELS:

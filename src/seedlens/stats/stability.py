@@ -85,5 +85,4 @@ def mean_pairwise_r(texts: Sequence[Measured]) -> tuple[float, float, float]:
     if not len(values):
         return math.nan, math.nan, math.nan
     without_each = np.mean([text.pairwise_without_each for text in texts], axis=0)
-    between_texts = values.var(ddof=1) / len(values) if len(values) > 1 else 0
-    return float(values.mean()), *jackknife.interval(values.mean(), without_each, between_texts)
+    return jackknife.mean_over_texts(values, without_each)
