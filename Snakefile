@@ -8,9 +8,14 @@ include: "workflow/rules/corpus.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/search.smk"
 include: "workflow/rules/explanations.smk"
+include: "workflow/rules/complexity.smk"
 include: "workflow/rules/statistics.smk"
+include: "workflow/rules/methods.smk"
+include: "workflow/rules/remedies.smk"
+include: "workflow/rules/randomness.smk"
 include: "workflow/rules/linguistic.smk"
 include: "workflow/rules/enrichment.smk"
+include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -22,12 +27,13 @@ rule all:
 
 rule searched:
     input:
-        [layout.search_winner(model) for model in MODELS if plan.search],
+        [layout.search_winner(model) for model in study.trained if plan.search],
 
 
 rule trained:
     input:
-        expand(layout.weights(), model=MODELS, seed=study.seeds),
+        [layout.weights(model, seed) for model, seed in EVERY_SEED],
+        VARIED_WEIGHTS,
 
 
 rule explained:

@@ -16,9 +16,9 @@ from seedlens.linguistic.catalogue import resolve
 from seedlens.linguistic.feature import ENRICHED
 from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.model import LinguisticModel
-from seedlens.linguistic.regression import fit_regression
 from seedlens.linguistic.tagger import pipeline, tag
 from seedlens.linguistic.values import feature_values
+from seedlens.stats.fitting import fit_regression
 from seedlens.study import LinguisticSettings
 
 RESOURCES = Path(__file__).parents[1] / "resources"

@@ -21,6 +21,13 @@ class Layout:
     def table(self, name: str) -> Path:
         return self.tables / f"{name}.csv"
 
+    def latex_table(self, name: str) -> Path:
+        return self.tables / "latex" / f"{name}.tex"
+
+    @property
+    def explorer(self) -> Path:
+        return self.root / "explanations" / "explorer.json"
+
     def figure(self, kind: str, *of: str, suffix: str) -> Path:
         return self.root / "figures" / f"{'-'.join([kind, *of])}.{suffix}"
 
@@ -59,6 +66,28 @@ class Layout:
 
     def examples(self, model: str = "{model}", method: str = "{method}") -> Path:
         return self.root / "explanations" / model / method / "examples.json"
+
+    def varied_weights(self, model: str = "{model}", stream: str = "{stream}", seed: int | str = "{seed}") -> Path:
+        return self.root / "randomness" / model / stream / f"seed-{seed}.safetensors"
+
+    def varied_explanations(
+        self, model: str = "{model}", stream: str = "{stream}", method: str = "{method}", seed: int | str = "{seed}"
+    ) -> Path:
+        return self.root / "randomness" / model / stream / method / f"seed-{seed}.parquet"
+
+    def faithfulness(self, model: str = "{model}", place: int | str = "{place}") -> Path:
+        return self.root / "faithfulness" / model / f"{place}.parquet"
+
+    @property
+    def rationales(self) -> Path:
+        return self.root / "corpus" / "rationales.parquet"
+
+    def key_sets(self, model: str = "{model}", seed: int | str = "{seed}") -> Path:
+        return self.root / "key_sets" / model / f"seed-{seed}.parquet"
+
+    @property
+    def monitor(self) -> Path:
+        return self.root / "monitor.json"
 
     @property
     def downloads(self) -> Path:

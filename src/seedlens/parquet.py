@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from seedlens.atomic import atomic
 from seedlens.formats import stamp, unstamp
 
 
@@ -14,7 +15,8 @@ def write_parquet(
     path: Path, columns: Mapping[str, Any], details: Mapping[str, Any] | None = None, rows_per_block: int | None = None
 ) -> None:
     table = pa.table(dict(columns), metadata={"seedlens": stamp(details or {})})
-    pq.write_table(table, path, row_group_size=rows_per_block, compression="zstd")
+    with atomic(path) as partial:
+        pq.write_table(table, partial, row_group_size=rows_per_block, compression="zstd")
 
 
 def read_details(path: Path) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import codecs
 import difflib
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -22,11 +23,13 @@ from pydantic import (
 
 from seedlens.downloads import is_url
 from seedlens.errors import InputError
+from seedlens.explain.names import METHODS, RECOGNIZERS
 
 MAX_SEEDS = 10_000
 DEFAULT_MAX_TOKENS = 512
 MAX_SEARCH_POINTS = 1000
 MAX_ADDED_FEATURES = 30
+STREAMS = ("head", "order", "dropout")
 
 
 def _file_name(name: str) -> str:
@@ -41,12 +44,43 @@ def _checksum(checksum: str) -> str:
     return checksum.lower()
 
 
+def _count_or_list(seeds: Any) -> Any:
+    if isinstance(seeds, list):
+        return seeds
+    if not str(seeds).isdecimal() or not 1 <= int(seeds) <= MAX_SEEDS:
+        raise ValueError(f"give a number of seeds from 1 to {MAX_SEEDS}, or a list such as [0, 1, 2]")
+    return list(range(int(seeds)))
+
+
+def _distinct(seeds: list[int]) -> list[int]:
+    if len(set(seeds)) < len(seeds):
+        raise ValueError("a seed is listed twice; remove one")
+    return sorted(seeds)
+
+
+def _one_of(offered: Sequence[str], given: str) -> str:
+    if given.lower() not in offered:
+        raise ValueError(f"{given!r} is not one of: {', '.join(offered)}")
+    return given.lower()
+
+
+def _or_just(key: str) -> BeforeValidator:
+    """Lets a section be written as the value of its main key."""
+    return BeforeValidator(lambda given: {key: given} if isinstance(given, str) else given)
+
+
 Name = Annotated[str, AfterValidator(_file_name)]
-Method = Literal["lrp", "lrp-broadcast"]
+Method = Annotated[Name, AfterValidator(str.lower)]
 Checksum = Annotated[str, AfterValidator(_checksum)]
 Source = Annotated[str, BeforeValidator(str)]  # a path or an address
 LearningRate = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, Field(ge=1)]
+Seeds = Annotated[
+    list[Annotated[int, Field(ge=0, lt=2**32)]],
+    Field(min_length=1, max_length=MAX_SEEDS),
+    BeforeValidator(_count_or_list),
+    AfterValidator(_distinct),
+]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 
 
@@ -73,6 +107,7 @@ class CorpusSettings(_Section):
     label: str = "label"
     id: str | None = "id"
     split: str | None = "split"
+    rationale: str | None = None
     encoding: str = "utf-8"
     out_of_domain: dict[Name, Path] = {}
     relabel: dict[str, str] = {}
@@ -103,6 +138,25 @@ class TrainingSettings(_Section):
     weight_decay: float = Field(0.01, ge=0, le=1)
     dropout: float = Field(0.1, ge=0, lt=1)
     max_grad_norm: float = Field(1.0, gt=0)
+    frozen_layers: int = Field(0, ge=0)
+    head_first: bool = False
+
+
+class ModelSettings(_Section):
+    source: str | None = None
+    training: TrainingSettings = TrainingSettings.model_validate({})  # only the keys that are given count
+    seeds: Seeds | None = None
+    average: str | None = None
+    group: int = Field(2, ge=2)
+
+    @model_validator(mode="after")
+    def _trained_or_averaged(self) -> Self:
+        given = self.model_fields_set
+        if not (self.source and given <= {"source", "training", "seeds"}) and not (
+            self.average and given <= {"average", "group"}
+        ):
+            raise ValueError("give a `source`, with `training` and `seeds` if you like; or `average` and `group`")
+        return self
 
 
 class SearchSettings(_Section):
@@ -127,6 +181,15 @@ class ExplainSettings(_Section):
     methods: list[Method] = Field(["lrp"], min_length=1)
     texts: int = Field(1000, ge=1)
     start_layer: int = Field(1, ge=0)
+    custom: dict[Method, Path] = {}
+
+    @model_validator(mode="after")
+    def _known_methods(self) -> Self:
+        if taken := self.custom.keys() & {*METHODS, "random"}:
+            raise ValueError(f"custom: the name {min(taken)!r} is taken; choose another")
+        for method in self.methods:
+            _one_of([*METHODS, *self.custom], method)
+        return self
 
     @field_validator("methods", mode="before")
     @classmethod
@@ -178,10 +241,7 @@ class FeatureSettings(_Section):
 
 class LinguisticSettings(_Section):
     tagger: str | None = None
-    lexicons: dict[
-        Name,
-        Annotated[LexiconSettings, BeforeValidator(lambda given: {"path": given} if isinstance(given, str) else given)],
-    ] = {}
+    lexicons: dict[Name, Annotated[LexiconSettings, _or_just("path")]] = {}
     features: dict[str, FeatureSettings] = {}
 
 
@@ -193,12 +253,31 @@ class EnrichmentSettings(_Section):
     features: int = Field(MAX_ADDED_FEATURES, ge=1, le=MAX_ADDED_FEATURES)
 
 
+class ComplexitySettings(_Section):
+    texts: int = Field(200, ge=0)
+    recognizer: Annotated[str, AfterValidator(partial(_one_of, RECOGNIZERS))] = RECOGNIZERS[0]
+    pruning_tokens: Count = 20_000
+    model: str | None = None
+    truth_texts: int = Field(30, ge=0)
+    monitor_texts: int = Field(400, ge=10)
+
+
+class FaithfulnessSettings(_Section):
+    texts: Count = 100
+    seeds: int = Field(5, ge=0)
+
+
+class RandomnessSettings(_Section):
+    model: str | None = None
+    seeds: int = Field(0, ge=0)
+
+
 class StudySettings(_Section):
     name: Name
     language: Annotated[str, AfterValidator(str.lower)] = "xx"
     corpus: CorpusSettings
-    models: dict[Name, str] = Field(min_length=1)
-    seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = Field(list(range(10)), min_length=1, max_length=MAX_SEEDS)
+    models: dict[Name, Annotated[ModelSettings, _or_just("source")]] = Field(min_length=1)
+    seeds: Seeds = list(range(10))
     device: Literal["auto", "cpu", "cuda"] = "auto"
     training: TrainingSettings = TrainingSettings.model_validate({})
     search: SearchSettings = SearchSettings.model_validate({})
@@ -206,6 +285,30 @@ class StudySettings(_Section):
     stability: StabilitySettings = StabilitySettings.model_validate({})
     linguistic: LinguisticSettings = LinguisticSettings.model_validate({})
     enrichment: EnrichmentSettings = EnrichmentSettings.model_validate({})
+    complexity: ComplexitySettings = ComplexitySettings.model_validate({})
+    faithfulness: FaithfulnessSettings = FaithfulnessSettings.model_validate({})
+    randomness: RandomnessSettings = RandomnessSettings.model_validate({})
+
+    @model_validator(mode="after")
+    def _entries_fit_together(self) -> Self:
+        for name, entry in self.models.items():
+            if entry.average and entry.average not in self.trained:
+                raise ValueError(f"models.{name}.average: choose a model with a `source`: {', '.join(self.trained)}")
+            if entry.average and len(self.seeds_of(name)) < 2:
+                raise ValueError(
+                    f"models.{name}: two averages of {entry.group} seeds need {2 * entry.group} seeds of "
+                    f"{entry.average}. Raise `seeds` or lower `group`"
+                )
+            for key, values in self.search:
+                if values and key in entry.training.model_fields_set:
+                    raise ValueError(f"models.{name}.training.{key}: `search` chooses it too. Remove one of the two")
+        for section in ("randomness", "complexity"):
+            if getattr(self, section).model not in (None, *self.trained):
+                raise ValueError(f"{section}.model: choose a model with a `source`: {', '.join(self.trained)}")
+        model, seeds = self.varied
+        if self.randomness.seeds == 1 or len(seeds) < self.randomness.seeds:
+            raise ValueError(f"randomness.seeds: give from 2 to the {len(self.seeds_of(model))} seeds of {model}")
+        return self
 
     @model_validator(mode="after")
     def _enriched_from_the_study(self) -> Self:
@@ -215,26 +318,44 @@ class StudySettings(_Section):
         return self
 
     @property
+    def trained(self) -> list[str]:
+        """The models that are fine-tuned, and not averaged from others."""
+        return [name for name, entry in self.models.items() if entry.source]
+
+    def seeds_of(self, model: str) -> list[int]:
+        """Averaged models are numbered from 0."""
+        entry = self.models[model]
+        if entry.average:
+            return list(range(len(self.seeds_of(entry.average)) // entry.group))
+        return entry.seeds or self.seeds
+
+    def averaged_seeds(self, model: str, number: int) -> list[int]:
+        entry = self.models[model]
+        return self.seeds_of(str(entry.average))[number * entry.group : (number + 1) * entry.group]
+
+    def source_of(self, model: str) -> str:
+        return str(self.models[self.models[model].average or model].source)
+
+    def training_of(self, model: str) -> TrainingSettings:
+        own = self.models[self.models[model].average or model].training
+        return self.training.model_copy(update=own.model_dump(exclude_unset=True))
+
+    @property
+    def main_method(self) -> str:
+        """For the analyses that use only one."""
+        return "lrp" if "lrp" in self.explain.methods else self.explain.methods[0]
+
+    @property
+    def varied(self) -> tuple[str, list[int]]:
+        """The model and seeds that are trained again with one random stream varying."""
+        model = self.randomness.model or self.trained[0]
+        return model, self.seeds_of(model)[: self.randomness.seeds]
+
+    @property
     def mined(self) -> tuple[str, str, list[int]]:
         """The model, method and seeds whose explanations enrich LING-LR."""
-        method = self.enrichment.method or min(self.explain.methods)
-        return self.enrichment.model or next(iter(self.models)), method, self.seeds[: self.enrichment.seeds]
-
-    @field_validator("seeds", mode="before")
-    @classmethod
-    def _count_or_list(cls, seeds: Any) -> Any:
-        if isinstance(seeds, list):
-            return seeds
-        if not str(seeds).isdecimal() or not 1 <= int(seeds) <= MAX_SEEDS:
-            raise ValueError(f"give a number of seeds from 1 to {MAX_SEEDS}, or a list such as [0, 1, 2]")
-        return list(range(int(seeds)))
-
-    @field_validator("seeds")
-    @classmethod
-    def _distinct(cls, seeds: list[int]) -> list[int]:
-        if len(set(seeds)) < len(seeds):
-            raise ValueError("a seed is listed twice; remove one")
-        return sorted(seeds)
+        model = self.enrichment.model or next(iter(self.models))
+        return model, self.enrichment.method or self.main_method, self.seeds_of(model)[: self.enrichment.seeds]
 
     @classmethod
     def parse(cls, config: Mapping[str, Any], file: Path) -> Self:
@@ -252,12 +373,14 @@ class StudySettings(_Section):
             return str(path if is_url(str(path)) else (folder / Path(path).expanduser()).resolve())
 
         plain = self.model_dump()
+        plain["models"] = {name: entry.model_dump(exclude_unset=True) for name, entry in self.models.items()}
         corpus, linguistic = plain["corpus"], plain["linguistic"]
         corpus["path"] = locate(corpus["path"])
         corpus["out_of_domain"] = {name: locate(path) for name, path in corpus["out_of_domain"].items()}
-        for name, source in self.models.items():
-            if source.startswith((".", "/", "~")) or Path(locate(source)).is_dir():
-                plain["models"][name] = locate(source)
+        for entry in map(plain["models"].get, self.trained):
+            if entry["source"].startswith((".", "/", "~")) or Path(locate(entry["source"])).is_dir():
+                entry["source"] = locate(entry["source"])
+        plain["explain"]["custom"] = {name: locate(path) for name, path in self.explain.custom.items()}
         for lexicon in linguistic["lexicons"].values():
             lexicon["path"] = "download" if lexicon["path"].lower() == "download" else locate(lexicon["path"])
         for feature in linguistic["features"].values():

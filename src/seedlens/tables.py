@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from seedlens.atomic import atomic
+
 Tables = dict[str, pd.DataFrame]
 
 # Read back as text whatever they hold, so that an id keeps its leading zeros and `NA` stays a word.
@@ -22,13 +24,29 @@ _TEXT_COLUMNS = (
     "text",
     "word",
     "note",
+    "other_method",
+    "label_after",
+    "masked_label",
+    "before",
+    "after",
+    "tag",
 )
 # A leading apostrophe is escaped too, which makes the escape reversible.
 _FORMULA = r"^(?!-\d+$)(\s*[=+\-@']|[\t\r])"
 
 
 def concatenate(parts: Sequence[Tables]) -> Tables:
-    return {name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]}
+    return {name: _stacked([part[name] for part in parts]) for name in parts[0]}
+
+
+def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """An empty table's columns have no type, and would take away the others'."""
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+
+
+def with_key(tables: Tables, **key: object) -> Tables:
+    """The tables with these columns put first."""
+    return {name: table.assign(**key)[[*key, *table.columns]] for name, table in tables.items()}
 
 
 def write_tables(folder: Path, tables: Tables) -> None:
@@ -38,16 +56,18 @@ def write_tables(folder: Path, tables: Tables) -> None:
         # With these line ends the csv module leaves a carriage return unquoted, where it would start a new row.
         has_return = any(cells.str.contains("\r").any() for _, cells in table.select_dtypes("str").items())
         quoting = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
-        escaped.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n", quoting=quoting)
+        with atomic(folder / f"{name}.csv") as partial:
+            escaped.to_csv(partial, index=False, lineterminator="\n", quoting=quoting)
 
 
 def _escape(column: pd.Series) -> pd.Series:
+    column = column.infer_objects()
     return column.str.replace(_FORMULA, r"'\1", regex=True) if column.dtype == "str" else column
 
 
-def read_table(folder: Path, name: str, **where: object) -> pd.DataFrame:
+def read_table(folder: Path, name: str, rows: int | None = None, **where: object) -> pd.DataFrame:
     types = dict.fromkeys(_TEXT_COLUMNS, "str")
-    table = pd.read_csv(folder / f"{name}.csv", dtype=types, keep_default_na=False, na_values=[""])
+    table = pd.read_csv(folder / f"{name}.csv", dtype=types, nrows=rows, keep_default_na=False, na_values=[""])
     for column in table.columns.intersection(_TEXT_COLUMNS):
         table[column] = table[column].fillna("").str.removeprefix("'")
     return rows_where(table, **where)

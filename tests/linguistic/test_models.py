@@ -21,9 +21,9 @@ from seedlens.linguistic.feature import BASIC, ENRICHED, Feature, Tagging
 from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.mining import distinctive_words, top_words, word_relevance
 from seedlens.linguistic.model import LinguisticModel, Regression
-from seedlens.linguistic.regression import fit_regression, select_features
 from seedlens.linguistic.values import feature_values
 from seedlens.stats.comparison import gain, gap_closed, wilson_interval
+from seedlens.stats.fitting import fit_regression, select_features
 
 NO_TAGGER = Tagging("fr", None, None)
 CLEANING = {"replace_urls": False, "replace_numbers": False}

@@ -38,6 +38,23 @@ rule corpus:
         "{params.run} {params.corpus} {params.content} {wildcards.split:q} {output:q} > {log:q} 2>&1"
 
 
+rule rationales:
+    """The phrases that the corpus marks in each test text, if it marks any."""
+    output:
+        layout.rationales,
+    log:
+        layout.log("rationales"),
+    priority: EARLY
+    conda:
+        ENVIRONMENT
+    params:
+        run=plan.command("rationales"),
+        corpus=CORPUS,
+        content=outline.rationale_hash,
+    shell:
+        "{params.run} {params.corpus} {params.content} {output:q} > {log:q} 2>&1"
+
+
 rule corpus_summary:
     """What was kept and dropped."""
     output:

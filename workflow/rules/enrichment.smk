@@ -23,9 +23,7 @@ use rule explain as mine with:
     benchmark:
         layout.benchmark("mine", "{model}", "{method}", "{seed}")
     resources:
-        gpu=GPU,
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).inference_mb(),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(plan.mined_texts, 5),
+        **plan.needs(plan.mined_texts),
 
 
 rule word_lists:
@@ -51,7 +49,7 @@ rule test_word_lists:
     """Table 4 as the paper makes it, from the test set. It feeds only the report."""
     input:
         layout.explained,
-        expand(layout.explanations(MINED_MODEL, MINED_METHOD), seed=study.seeds),
+        expand(layout.explanations(MINED_MODEL, MINED_METHOD), seed=SEEDS[MINED_MODEL]),
         layout.table("subsets"),
     output:
         layout.table("test_word_lists"),

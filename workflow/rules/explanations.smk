@@ -35,21 +35,21 @@ rule explain:
         ENVIRONMENT
     threads: 1
     resources:
-        gpu=GPU,
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).inference_mb(),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(plan.explained_texts, 5),
+        **plan.needs(plan.explained_texts),
     params:
         **plan.job("explain", start_layer=study.explain.start_layer, dtype="float32", texts=None),
+        method_code=plan.method_code,
+        source=plan.method_source,
         device=DEVICE,
     shell:
-        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {wildcards.method} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {wildcards.method:q} {params.source} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
 
 
 rule rounding:
     """Explain a few texts again in float64, to tell rounding from seed sensitivity."""
     input:
         base=layout.base(),
-        weights=layout.weights(seed=study.seeds[0]),
+        weights=lambda wildcards: layout.weights(wildcards.model, SEEDS[wildcards.model][0]),
         texts=layout.explained,
     output:
         layout.exact_explanations(),
@@ -59,11 +59,11 @@ rule rounding:
         ENVIRONMENT
     threads: 1
     resources:
-        gpu=GPU,
-        mem_mb=lambda wildcards: 2 * plan.costs(wildcards.model).inference_mb(),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(ROUNDING_TEXTS, 10),
+        **plan.needs(ROUNDING_TEXTS, copies=2),
     params:
         **plan.job("explain", start_layer=study.explain.start_layer, dtype="float64", texts=ROUNDING_TEXTS),
+        method_code=plan.method_code,
+        source=plan.method_source,
         device=DEVICE,
     shell:
-        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {wildcards.method} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {wildcards.method:q} {params.source} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"

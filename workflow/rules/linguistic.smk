@@ -121,11 +121,11 @@ rule linguistic_accuracy:
     input:
         expand(layout.linguistic_predictions(), linguistic=[*LINGUISTIC, *CONTROLS]),
         expand(layout.linguistic_model(), linguistic=LINGUISTIC),
-        expand(layout.predictions(MINED_MODEL), seed=study.seeds),
+        expand(layout.predictions(MINED_MODEL), seed=SEEDS[MINED_MODEL]),
         layout.table("subsets"),
         layout.catalogue,
     output:
-        [layout.table(name) for name in ("linguistic", "comparison", "coefficients", "left_out")],
+        tables("linguistic", "comparison", "coefficients", "left_out"),
     log:
         layout.log("linguistic_accuracy"),
     conda:

@@ -1,9 +1,14 @@
+AVERAGED = [model for model in MODELS if model not in study.trained]
+
+
 rule base_model:
     """Fetch a checkpoint once, so that every seed starts from the same revision."""
     output:
         directory(layout.base()),
     log:
         layout.log("base_model", "{model}"),
+    wildcard_constraints:
+        model=one_of(study.trained),
     priority: EARLY
     localrule: True
     conda:
@@ -11,7 +16,7 @@ rule base_model:
     params:
         **plan.job("base_model"),
         identity=lambda wildcards: plan.model_identity(wildcards.model),
-        source=lambda wildcards: Untracked(study.models[wildcards.model]),
+        source=lambda wildcards: Untracked(study.source_of(wildcards.model)),
     shell:
         "{params.run} {params.source} {output:q} > {log:q} 2>&1"
 
@@ -28,21 +33,62 @@ rule train:
         layout.log("train", "{model}", "{seed}"),
     benchmark:
         layout.benchmark("train", "{model}", "{seed}")
+    wildcard_constraints:
+        model=one_of(study.trained),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        gpu=GPU,
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).training_mb(plan.most("batch_size")),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(outline.texts["train"], 4 * plan.most("epochs")),
+        **plan.training_needs(),
     params:
         run=plan.command("train"),
         code=plan.code("train"),
-        tracked=lambda wildcards: "the winner" if plan.search else canonical(plan.recipe({})),
+        tracked=plan.tracked_recipe,
         settings=plan.seed_settings,
         device=DEVICE,
     shell:
         "{params.run} {input.base:q} {input.texts:q} {wildcards.seed} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+
+
+rule averaged_base:
+    """A copy, since fetching the checkpoint again could give another revision than the averaged seeds had."""
+    input:
+        lambda wildcards: layout.base(study.models[wildcards.model].average),
+    output:
+        directory(layout.base()),
+    log:
+        layout.log("averaged_base", "{model}"),
+    wildcard_constraints:
+        model=one_of(AVERAGED),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "cp -R {input:q} {output:q} > {log:q} 2>&1"
+
+
+rule average:
+    """The mean weights of one group of another model's seeds."""
+    input:
+        base=layout.base(),
+        weights=lambda wildcards: [
+            layout.weights(study.models[wildcards.model].average, seed)
+            for seed in study.averaged_seeds(wildcards.model, int(wildcards.seed))
+        ],
+    output:
+        layout.weights(),
+    log:
+        layout.log("average", "{model}", "{seed}"),
+    wildcard_constraints:
+        model=one_of(AVERAGED),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=lambda wildcards: plan.costs(wildcards.model).inference_mb(),
+    params:
+        **plan.job("average"),
+    shell:
+        "{params.run} {input.base:q} {input.weights:q} {output:q} > {log:q} 2>&1"
 
 
 rule predict:
@@ -61,9 +107,7 @@ rule predict:
         ENVIRONMENT
     threads: 1
     resources:
-        gpu=GPU,
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).inference_mb(),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(plan.evaluated_texts, 1),
+        **plan.needs(plan.evaluated_texts, passes=1),
     params:
         **plan.job("predict"),
         device=DEVICE,

@@ -1,143 +1,78 @@
-rule figure_accuracy:
+# The jobs that need key sets are left out when the study asks for none.
+LEFT_OUT = [] if KEY_SET_TEXTS else ["recognizers", "monitor"]
+TABLES = [
+    path
+    for made in workflow.rules
+    for path in map(Path, made.output)
+    if path.parent == layout.tables and not made.name.endswith(tuple(LEFT_OUT))
+]
+
+
+rule explorer:
+    """The maps that the report's text explorer holds."""
     input:
-        layout.table("accuracy"),
+        EXPLANATIONS,
+        KEY_SETS,
+        LINGUISTIC_MAP,
+        layout.explained,
         layout.table("subsets"),
     output:
-        [layout.figure("accuracy", "{model}", suffix=suffix) for suffix in FIGURE_FORMATS],
+        layout.explorer,
     log:
-        layout.log("figure_accuracy", "{model}"),
+        layout.log("explorer"),
     conda:
         ENVIRONMENT
+    resources:
+        **TABLE_NEEDS,
     params:
-        **plan.job("figure"),
+        **plan.job(
+            "explorer",
+            seeds={model: SEEDS[model] for model in study.models},
+            order=list(study.models),
+            methods=SHOWN_METHODS,
+            key_sets=bool(KEY_SET_TEXTS),
+        ),
         results=RESULTS,
     shell:
-        "{params.run} {params.results} accuracy {wildcards.model:q} > {log:q} 2>&1"
+        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
 
 
-rule figure_agreement:
+rule latex:
     input:
-        layout.table("stability"),
-        layout.table("rounding"),
+        TABLES,
     output:
-        [layout.figure("agreement", "{model}", "{method}", suffix=suffix) for suffix in FIGURE_FORMATS],
+        [layout.latex_table(path.stem) for path in TABLES],
     log:
-        layout.log("figure_agreement", "{model}", "{method}"),
+        layout.log("latex"),
     conda:
         ENVIRONMENT
     params:
-        **plan.job("figure"),
+        **plan.job("latex"),
         results=RESULTS,
     shell:
-        "{params.run} {params.results} agreement {wildcards.model:q} {wildcards.method:q} > {log:q} 2>&1"
-
-
-rule figure_boxplots:
-    input:
-        layout.examples(),
-    output:
-        [layout.figure("boxplots", "{model}", "{method}", suffix=suffix) for suffix in FIGURE_FORMATS],
-    log:
-        layout.log("figure_boxplots", "{model}", "{method}"),
-    conda:
-        ENVIRONMENT
-    params:
-        **plan.job("figure"),
-        results=RESULTS,
-    shell:
-        "{params.run} {params.results} boxplots {wildcards.model:q} {wildcards.method:q} > {log:q} 2>&1"
-
-
-rule figure_maps:
-    input:
-        layout.examples(),
-        layout.linguistic_maps(BASIC, DEFAULT_MAP),
-    output:
-        [layout.figure("maps", "{model}", "{method}", suffix=suffix) for suffix in FIGURE_FORMATS],
-    log:
-        layout.log("figure_maps", "{model}", "{method}"),
-    conda:
-        ENVIRONMENT
-    params:
-        **plan.job("figure"),
-        results=RESULTS,
-    shell:
-        "{params.run} {params.results} maps {wildcards.model:q} {wildcards.method:q} > {log:q} 2>&1"
-
-
-rule figure_comparison:
-    input:
-        layout.examples(),
-        layout.linguistic_maps(BASIC, DEFAULT_MAP),
-    output:
-        [layout.figure("comparison", "{model}", "{method}", suffix=suffix) for suffix in FIGURE_FORMATS],
-    log:
-        layout.log("figure_comparison", "{model}", "{method}"),
-    conda:
-        ENVIRONMENT
-    params:
-        **plan.job("figure"),
-        results=RESULTS,
-    shell:
-        "{params.run} {params.results} comparison {wildcards.model:q} {wildcards.method:q} > {log:q} 2>&1"
-
-
-rule figure_coefficients:
-    input:
-        layout.table("coefficients"),
-    output:
-        [layout.figure("coefficients", "{linguistic}", suffix=suffix) for suffix in FIGURE_FORMATS],
-    log:
-        layout.log("figure_coefficients", "{linguistic}"),
-    conda:
-        ENVIRONMENT
-    params:
-        **plan.job("figure"),
-        results=RESULTS,
-    shell:
-        "{params.run} {params.results} coefficients {wildcards.linguistic:q} > {log:q} 2>&1"
-
-
-TABLES = [
-    "corpus",
-    "dropped",
-    "shortcuts",
-    "search",
-    "accuracy",
-    "equivalence",
-    "subsets",
-    "stability",
-    "agreement",
-    "rounding",
-    "timing",
-]
-LINGUISTIC_TABLES = [
-    "linguistic",
-    "comparison",
-    "coefficients",
-    "left_out",
-    "map_agreement",
-    "word_lists",
-    "test_word_lists",
-]
-PER_METHOD = [rules.examples, rules.figure_agreement, rules.figure_boxplots, rules.figure_maps, rules.figure_comparison]
+        "{params.run} {params.results} {input:q} > {log:q} 2>&1"
 
 
 rule report:
     input:
-        [layout.table(name) for name in TABLES + LINGUISTIC_TABLES],
+        TABLES,
+        FIGURES,
+        rules.latex.output,
+        layout.explorer,
         [layout.linguistic_maps(BASIC, method) for method in MAPS],
-        expand(rules.figure_accuracy.output, model=MODELS),
-        expand(rules.figure_coefficients.output, linguistic=LINGUISTIC),
-        expand([path for made in PER_METHOD for path in made.output], model=MODELS, method=METHODS),
+        EXAMPLES,
     output:
-        layout.report,
+        report(str(layout.report), caption=str(CAPTIONS / "report.rst"), category="Report"),
     log:
         layout.log("report"),
     conda:
         ENVIRONMENT
+    resources:
+        **TABLE_NEEDS,
     params:
-        **plan.job("report", **plan.reported_settings()),
+        **plan.job(
+            "report", study=plan.reported_settings(), order=list(study.models), methods=SHOWN_METHODS, **plan.origins()
+        ),
         templates=plan.template_hash(),
         results=RESULTS,
     shell:

@@ -14,16 +14,12 @@ rule search:
         ENVIRONMENT
     threads: 1
     resources:
-        gpu=GPU,
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).training_mb(
-            plan.recipe(plan.search[wildcards.point])["batch_size"]
-        ),
-        runtime=lambda wildcards: plan.costs(wildcards.model).minutes(outline.texts["train"], 4 * plan.most("epochs")),
+        **plan.training_needs(),
     params:
         run=plan.command("train"),
         score=plan.command("search_score"),
         code=plan.code("train") + plan.code("search_score"),
-        settings=lambda wildcards: canonical(plan.recipe(plan.search[wildcards.point])),
+        settings=lambda wildcards: canonical(plan.recipe(wildcards.model, plan.search[wildcards.point])),
         device=DEVICE,
     shell:
         "({params.run} {input.base:q} {input.texts:q} 0 {params.settings:q} {params.device} {threads} {output.weights:q}"
@@ -48,8 +44,8 @@ rule search_winner:
 
 rule search_table:
     input:
-        [layout.search_point(model, point) for model in MODELS for point in plan.search],
-        [layout.search_winner(model) for model in MODELS if plan.search],
+        [layout.search_point(model, point) for model in study.trained for point in plan.search],
+        [layout.search_winner(model) for model in study.trained if plan.search],
     output:
         layout.table("search"),
     log:
@@ -57,7 +53,7 @@ rule search_table:
     conda:
         ENVIRONMENT
     params:
-        **plan.job("search_table", models=MODELS, points=list(plan.search)),
+        **plan.job("search_table", models=sorted(study.trained), points=list(plan.search)),
         results=RESULTS,
     shell:
         "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"

@@ -3,13 +3,13 @@ rule equivalence:
     input:
         PREDICTIONS,
     output:
-        [layout.table(name) for name in ("accuracy", "equivalence", "subsets")],
+        tables("accuracy", "equivalence", "subsets"),
     log:
         layout.log("equivalence"),
     conda:
         ENVIRONMENT
     params:
-        **plan.job("equivalence", models=MODELS, seeds=study.seeds),
+        **plan.job("equivalence", seeds=SEEDS),
         results=RESULTS,
     shell:
         "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
@@ -22,15 +22,17 @@ rule correlation:
         expand(layout.exact_explanations(), model=MODELS, method=METHODS),
         layout.table("subsets"),
     output:
-        [layout.table(name) for name in ("stability", "agreement", "rounding")],
+        tables("stability", "agreement", "rounding"),
     log:
         layout.log("correlation"),
     benchmark:
         layout.benchmark("correlation")
     conda:
         ENVIRONMENT
+    resources:
+        **TABLE_NEEDS,
     params:
-        **plan.job("correlation", models=MODELS, methods=METHODS, seeds=study.seeds, **study.stability.model_dump()),
+        **plan.job("correlation", methods=METHODS, seeds=SEEDS, **study.stability.model_dump()),
         results=RESULTS,
     shell:
         "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
@@ -39,7 +41,7 @@ rule correlation:
 rule examples:
     """The texts that the figures show."""
     input:
-        expand(layout.explanations(), seed=study.seeds, allow_missing=True),
+        lambda wildcards: [layout.explanations(wildcards.model, wildcards.method, s) for s in SEEDS[wildcards.model]],
         layout.explained,
         layout.table("subsets"),
     output:
@@ -52,7 +54,7 @@ rule examples:
         **plan.job("examples"),
         results=RESULTS,
     shell:
-        "{params.run} {params.results} {wildcards.model:q} {wildcards.method} > {log:q} 2>&1"
+        "{params.run} {params.results} {wildcards.model:q} {wildcards.method:q} > {log:q} 2>&1"
 
 
 rule timing:
@@ -60,6 +62,7 @@ rule timing:
     input:
         PREDICTIONS,
         EXPLANATIONS,
+        KEY_SETS,
         expand(layout.linguistic_predictions(), linguistic=LINGUISTIC),
         layout.linguistic_maps(BASIC, DEFAULT_MAP),
     output:
@@ -71,10 +74,9 @@ rule timing:
     params:
         **plan.job(
             "timing",
-            models=MODELS,
             methods=METHODS,
-            seeds=study.seeds,
-            epochs=None if plan.search else study.training.epochs,
+            seeds=SEEDS,
+            epochs={model: None if plan.search else study.training_of(model).epochs for model in study.trained},
             mined=study.mined,
             texts={
                 "train": outline.texts["train"],
@@ -82,6 +84,7 @@ rule timing:
                 "evaluated": plan.evaluated_texts,
                 "explained": plan.explained_texts,
                 "mined": plan.mined_texts,
+                "key_sets": KEY_SET_TEXTS,
             },
         ),
         results=RESULTS,

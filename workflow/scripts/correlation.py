@@ -13,9 +13,9 @@ from seedlens.tables import concatenate, read_table, write_tables
 def main(results: Path, settings: str) -> None:
     layout, study = Layout(results), json.loads(settings)
     parts = []
-    for model, method in product(study["models"], study["methods"]):
-        files = [layout.explanations(model, method, seed) for seed in study["seeds"]]
-        subsets = subsets_of(read_table(layout.tables, "subsets", model=model), study["seeds"])
+    for (model, seeds), method in product(study["seeds"].items(), study["methods"]):
+        files = [layout.explanations(model, method, seed) for seed in seeds]
+        subsets = subsets_of(read_table(layout.tables, "subsets", model=model), seeds)
         tables = stability_tables(model, method, read_explanations(files), subsets, study["splits"], study["top_words"])
         parts.append(
             tables | {"rounding": rounding_table(model, method, layout.exact_explanations(model, method), files[0])}

@@ -11,8 +11,8 @@ from seedlens.tables import concatenate, write_tables
 def main(results: Path, settings: str) -> None:
     layout, study = Layout(results), json.loads(settings)
     parts = [
-        prediction_tables(model, {seed: layout.predictions(model, seed) for seed in study["seeds"]})
-        for model in study["models"]
+        prediction_tables(model, {seed: layout.predictions(model, seed) for seed in seeds})
+        for model, seeds in study["seeds"].items()
     ]
     write_tables(layout.tables, concatenate(parts))
 

@@ -7,21 +7,33 @@ import typer
 from seedlens.corpus.word_table import read_words
 from seedlens.encoder.device import job_device
 from seedlens.encoder.store import load_seed
+from seedlens.explain.custom import register_file
 from seedlens.explain.store import write_explanations
 from seedlens.explain.words import WordExplainer
 
 
 def main(
-    base: Path, weights: Path, words: Path, method: str, settings: str, device: str, threads: int, out: Path
+    base: Path,
+    weights: Path,
+    words: Path,
+    method: str,
+    source: str,
+    settings: str,
+    device: str,
+    threads: int,
+    out: Path,
 ) -> None:
+    """`source` is the file of a user's own method, and otherwise empty."""
     wanted = json.loads(settings)
+    if source:
+        register_file(method, source)
     texts = read_words(words)[: wanted["texts"]]
     classifier = load_seed(base, weights)
     with job_device(device, threads) as chosen:
         classifier.encoder.to(chosen, getattr(torch, wanted["dtype"]))
         explain = WordExplainer(classifier)
         maps = explain([text.text for text in texts], [text.spans for text in texts], method, wanted["start_layer"])
-    write_explanations(out, [text.text_id for text in texts], maps)
+    write_explanations(out, [text.text_id for text in texts], maps, {"start_layer": wanted["start_layer"]})
 
 
 typer.run(main)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import typer
 
+from seedlens.atomic import write_text
 from seedlens.downloads import Downloads
 from seedlens.formats import stamp
 from seedlens.layout import Layout
@@ -15,7 +16,7 @@ def main(settings: str, language: str, languages: Path, planned_hash: str, resul
     downloads = Downloads(layout.downloads, fetch=False)
     content = resolve(LinguisticSettings.model_validate_json(settings), language, languages, downloads).as_data()
     confirm(content, planned_hash)
-    layout.catalogue.write_text(stamp(content))
+    write_text(layout.catalogue, stamp(content))
 
 
 typer.run(main)

@@ -6,8 +6,8 @@ import typer
 from seedlens.layout import Layout
 from seedlens.linguistic.catalogue import Catalogue
 from seedlens.linguistic.model import LinguisticModel
-from seedlens.linguistic.regression import fit_regression
 from seedlens.parquet import read_details, read_parquet
+from seedlens.stats.fitting import fit_regression
 
 
 def main(results: Path, name: str) -> None:

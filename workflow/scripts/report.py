@@ -8,7 +8,7 @@ from seedlens.report.page import write_report
 
 
 def main(results: Path, settings: str) -> None:
-    write_report(Layout(results), json.loads(settings))
+    write_report(Layout(results), **json.loads(settings))
 
 
 typer.run(main)

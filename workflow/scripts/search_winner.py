@@ -2,12 +2,13 @@ from pathlib import Path
 
 import typer
 
+from seedlens.atomic import write_text
 from seedlens.formats import stamp, unstamp
 
 
 def main(points: list[Path], out: Path) -> None:
     scores = [unstamp(path.read_text(), path) for path in points]
-    out.write_text(stamp({"recipe": max(scores, key=lambda score: score["validation_accuracy"])["recipe"]}))
+    write_text(out, stamp({"recipe": max(scores, key=lambda score: score["validation_accuracy"])["recipe"]}))
 
 
 typer.run(main)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seedlens.atomic import write_text
 from seedlens.corpus.word_table import Text
 from seedlens.explain.store import TextMaps
 from seedlens.formats import stamp, unstamp
@@ -43,7 +44,7 @@ def write_examples(path: Path, examples: Sequence[Example]) -> None:
         {"text": [*text[:3], text.spans.tolist()], "prediction": prediction, "seeds": seeds, "maps": maps.tolist()}
         for text, prediction, seeds, maps in examples
     ]
-    path.write_text(stamp({"examples": plain}))
+    write_text(path, stamp({"examples": plain}))
 
 
 def read_examples(path: Path) -> list[Example]:

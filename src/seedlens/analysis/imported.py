@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from seedlens.analysis.consensus import consensus_tables
 from seedlens.analysis.equivalence import equivalence_tables
 from seedlens.analysis.stability import stability_tables
 from seedlens.errors import InputError
@@ -77,7 +78,9 @@ def tables_from_explanations(path: Path, settings: StabilitySettings) -> Tables:
         if len(seeds) < 2:
             raise InputError(f"{path} has one seed for {model} and {method}. Agreement needs two or more.")
         everyone = [("all", np.arange(len(seeds)))]
-        parts.append(stability_tables(model, method, _texts(rows, seeds), everyone, **settings.model_dump()))
+        words = rows.groupby(["text_id", "position"])["word"].first().groupby("text_id").agg(list).to_dict()
+        tables = stability_tables(model, method, _texts(rows, seeds), everyone, **settings.model_dump())
+        parts.append(tables | consensus_tables(model, method, _texts(rows, seeds), words, len(seeds)))
     return concatenate(parts)
 
 

@@ -13,7 +13,7 @@ from seedlens.parquet import read_details, read_parquet
 from seedlens.stats.accuracy import balanced_accuracy
 from seedlens.stats.agreement import correlations
 from seedlens.stats.comparison import gain, gap_closed, wilson_interval
-from seedlens.stats.jackknife import mean_over_texts
+from seedlens.stats.jackknife import mean_over_both
 from seedlens.stats.maps import comparable, is_concordant
 from seedlens.tables import Tables
 
@@ -84,15 +84,6 @@ def map_agreement(explained: Iterable[TextMaps], linguistic: int) -> list[tuple[
             chosen = [i, *range(linguistic, len(text.maps))]
             used, maps = comparable(text.maps[chosen])
             if is_concordant(text.labels[chosen]) and used[0] and len(maps) > 1:
-                r = correlations(maps)[0, 1:]
-                # A constant map stands at the others' mean, and so changes nothing.
-                of_texts.append(np.full(len(chosen) - 1, r.mean()))
-                of_texts[-1][used[1:]] = r
-    return [_mean_r(np.array(of_texts)) if of_texts else (0, np.nan, np.nan, np.nan) for of_texts in found]
-
-
-def _mean_r(r: np.ndarray) -> tuple[float, ...]:
-    """`r` has shape (texts, models)."""
-    by_model = r.mean(axis=0)
-    without_each = (by_model.sum() - by_model) / max(1, len(by_model) - 1)
-    return len(r), *mean_over_texts(r.mean(axis=1), without_each)
+                of_texts.append(np.full(len(chosen) - 1, np.nan))
+                of_texts[-1][used[1:]] = correlations(maps)[0, 1:]
+    return [(len(of_texts), *mean_over_both(np.array(of_texts))) for of_texts in found]

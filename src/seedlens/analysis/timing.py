@@ -35,21 +35,24 @@ def _row(model: str, stage: str, texts: int, benchmarks: Iterable[Path]) -> dict
 
 def timing_table(
     layout: Layout,
-    models: list[str],
     methods: list[str],
-    seeds: list[int],
-    epochs: int | None,
+    seeds: dict[str, list[int]],
+    epochs: dict[str, int | None],
     mined: tuple[str, str, list[int]],
     texts: dict[str, int],
 ) -> pd.DataFrame:
-    """`epochs` is None where a search chose it. `texts` counts the texts of each part of the corpus."""
+    """`epochs` has the models that train, with None if a search chose. `texts` counts each part of the corpus."""
 
     def of_transformer(model: str) -> Iterator[Stage]:
-        winner = layout.search_winner(model)
-        trained = texts["train"] * (epochs or unstamp(winner.read_text(), winner)["recipe"]["epochs"])
-        stages: list[tuple[str, list[str], int, list[int]]]
-        stages = [("train", [], trained, seeds), ("predict", [], texts["evaluated"], seeds)]
-        stages += [("explain", [method], texts["explained"], seeds) for method in methods]
+        stages: list[tuple[str, list[str], int, list[int]]] = []
+        if model in epochs:
+            winner = layout.search_winner(model)
+            passes = epochs[model] or unstamp(winner.read_text(), winner)["recipe"]["epochs"]
+            stages.append(("train", [], texts["train"] * passes, seeds[model]))
+        stages.append(("predict", [], texts["evaluated"], seeds[model]))
+        stages += [("explain", [method], texts["explained"], seeds[model]) for method in methods]
+        if texts["key_sets"]:
+            stages.append(("key_sets", [], texts["key_sets"], seeds[model]))
         if model == mined[0] and mined[2]:
             stages.append(("mine", [mined[1]], texts["mined"], mined[2]))
         for rule, method, count, of_seeds in stages:
@@ -63,5 +66,5 @@ def timing_table(
         (f"predict {BASIC}", texts["evaluated"], ["predict_linguistic", BASIC]),
         (f"explain {BASIC}", texts["test"], ["explain_linguistic", BASIC]),
     ]
-    rows = [_row(*stage) for model in models for stage in of_transformer(model)]
+    rows = [_row(*stage) for model in seeds for stage in of_transformer(model)]
     return pd.DataFrame(rows + [_row("", stage, count, [layout.benchmark(*job)]) for stage, count, job in linguistic])

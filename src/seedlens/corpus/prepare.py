@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from seedlens.corpus.clean import Cleaning
+from seedlens.corpus.rationales import phrases
 from seedlens.corpus.read import (
     IN_DOMAIN,
     TEST,
@@ -38,6 +40,11 @@ class Corpus:
         rows = self.splits[split]
         ids = [row.id or hashlib.sha256(row.text.encode()).hexdigest()[:12] for row in rows]
         return {"text_id": ids, "text": [row.text for row in rows], "label": [row.label for row in rows]}
+
+    def rationales(self) -> dict[str, list[Any]]:
+        """The marked phrases of each test text, cleaned as it is."""
+        marked = [list(map(Cleaning(**self.cleaning), phrases(row.rationale))) for row in self.splits[TEST]]
+        return {"text_id": self.texts(TEST)["text_id"], "phrases": [list(filter(None, found)) for found in marked]}
 
     def training_set(self) -> tuple[dict[str, list[Any]], dict[str, Any]]:
         """The columns and details that fine-tuning reads, and nothing else: any change here retrains every seed."""

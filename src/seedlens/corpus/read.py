@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from seedlens.corpus import rationales
 from seedlens.corpus.clean import Cleaning
 from seedlens.errors import InputError
 from seedlens.sheets import read_sheet
@@ -23,6 +24,7 @@ class Row(NamedTuple):
     text: str
     label: str
     split: str | None
+    rationale: str
 
 
 def cleaning_of(settings: CorpusSettings) -> Cleaning:
@@ -36,6 +38,8 @@ def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) ->
     for default, column in (("id", settings.id), ("split", None if split else settings.split)):
         if column:
             (optional if column == default or split else required).append(column)
+    marked_in = [] if split else [settings.rationale] if settings.rationale else rationales.COLUMNS
+    (required if settings.rationale else optional).extend(marked_in)
     sheet = read_sheet(path, required, optional, settings.encoding)
     if not any(sheet.columns[settings.text]):
         raise InputError(
@@ -49,8 +53,9 @@ def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) ->
     if not split and settings.split in sheet.columns:
         splits = [split_name(cell) for cell in sheet.filled(settings.split)]
     labels = _relabelled(sheet.filled(settings.label), settings.relabel)
+    marks = next((sheet.columns[column] for column in marked_in if column in sheet.columns), [""] * count)
     return [
-        Row(path, sheet.lines[i], ids[i] if usable_ids else None, clean(text), label, splits[i])
+        Row(path, sheet.lines[i], ids[i] if usable_ids else None, clean(text), label, splits[i], marks[i])
         for i, (text, label) in enumerate(zip(sheet.columns[settings.text], labels, strict=True))
     ]
 

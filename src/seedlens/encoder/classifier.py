@@ -13,6 +13,7 @@ from seedlens.encoder.pieces import Pieces, tokenize
 class Classifier:
     encoder: Encoder
     tokenizer: Tokenizer
+    mask_token: str | None
     labels: list[str]
     max_tokens: int
     cleaning: dict[str, bool] | None  # how its training texts were prepared; None if seedlens did not train it

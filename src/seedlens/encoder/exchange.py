@@ -29,9 +29,10 @@ def import_classifier(source: str, dtype: torch.dtype) -> tuple[Classifier, str 
     labels = [config.id2label[i] for i in range(config.num_labels)]
     max_tokens = min(architecture.max_tokens, tokenizer.model_max_length)
     ours = getattr(config, "seedlens", {})
-    return Classifier(encoder, tokenizer.backend_tokenizer, labels, max_tokens, ours.get("cleaning")), ours.get(
-        "language"
+    classifier = Classifier(
+        encoder, tokenizer.backend_tokenizer, tokenizer.mask_token, labels, max_tokens, ours.get("cleaning")
     )
+    return classifier, ours.get("language")
 
 
 def export_seed(base: Path, weights: Path, language: str | None, out: Path) -> None:

@@ -113,6 +113,7 @@ class Encoder(nn.Module):
         self.embedding_norm = nn.LayerNorm(width, architecture.norm_eps)
         self.layers = nn.ModuleList(Layer(architecture) for _ in range(architecture.layers))
         self.pool = Linear(width, width)
+        self.pool_activation: Elementwise = torch.relu if architecture.family == "distilbert" else torch.tanh
         self.classifier = Linear(width, classes)
 
     @property
@@ -127,8 +128,9 @@ class Encoder(nn.Module):
         """Logits of shape (texts, classes)."""
         return self.classify(self.embed(batch), batch, drop)
 
-    def embed(self, batch: Batch) -> Tensor:
-        x = self.tokens(batch.ids)
+    def embed(self, batch: Batch, vectors: Tensor | None = None) -> Tensor:
+        """`vectors` stand in for the tokens' rows of the table."""
+        x = self.tokens(batch.ids) if vectors is None else vectors
         if self.token_types:
             x = x + self.token_types.weight[0]
         return self.embedding_norm(x + self.positions(batch.positions + self.architecture.first_position))
@@ -146,9 +148,8 @@ class Encoder(nn.Module):
         for layer in self.layers:
             x = layer(x, batch, drop, layer is self.layers[-1] and not whole_last_layer, trace)
         x = x[batch.first_rows] if whole_last_layer else x
-        family = self.architecture.family
-        pool = _step(self.pool, x if family in ("bert", "distilbert") else drop(x))
-        classifier = _step(self.classifier, drop(pool.y.relu() if family == "distilbert" else pool.y.tanh()))
+        pool = _step(self.pool, x if self.architecture.family in ("bert", "distilbert") else drop(x))
+        classifier = _step(self.classifier, drop(self.pool_activation(pool.y)))
         if trace:
             trace.head += [pool, classifier]
         return classifier.y

@@ -1,6 +1,7 @@
 """Models in a results folder: one pretrained base, and for each seed what training changed."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from seedlens.atomic import atomic, write_text
 from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.embedding import CutEmbedding
@@ -23,6 +25,7 @@ class Base(NamedTuple):
     architecture: Architecture
     body: dict[str, Tensor]
     tokenizer: Tokenizer
+    mask_token: str | None
     checksum: str
 
 
@@ -31,15 +34,15 @@ def save_base(folder: Path, architecture: Architecture, body: dict[str, Tensor],
     save_file(body, folder / "body.safetensors")
     with (folder / "body.safetensors").open("rb") as file:
         checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    (folder / "base.json").write_text(stamp({"architecture": asdict(architecture), "checksum": checksum, **origin}))
+    write_text(folder / "base.json", stamp({"architecture": asdict(architecture), "checksum": checksum, **origin}))
 
 
 def load_base(folder: Path) -> Base:
     details = unstamp((folder / "base.json").read_text(), folder)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    return Base(
-        Architecture(**details["architecture"]), load_file(folder / "body.safetensors"), tokenizer, details["checksum"]
-    )
+    mask_token = json.loads((folder / "tokenizer_config.json").read_bytes()).get("mask_token")
+    body = load_file(folder / "body.safetensors")
+    return Base(Architecture(**details["architecture"]), body, tokenizer, mask_token, details["checksum"])
 
 
 def save_seed(path: Path, classifier: Classifier, training: Mapping[str, Any]) -> None:
@@ -49,13 +52,21 @@ def save_seed(path: Path, classifier: Classifier, training: Mapping[str, Any]) -
         "cleaning": classifier.cleaning,
         "training": training,
     }
-    save_file(classifier.encoder.state_dict(), path, metadata={"seedlens": stamp(details)})
+    with atomic(path) as partial:
+        save_file(classifier.encoder.state_dict(), partial, metadata={"seedlens": stamp(details)})
+
+
+def _details(path: Path) -> dict[str, Any]:
+    with safe_open(path, "pt") as file:
+        return unstamp(file.metadata()["seedlens"], path)
+
+
+def training_record(path: Path) -> dict[str, Any]:
+    return _details(path)["training"]
 
 
 def load_seed(base_folder: Path, path: Path) -> Classifier:
-    with safe_open(path, "pt") as file:
-        details = unstamp(file.metadata()["seedlens"], path)
-    base, weights = load_base(base_folder), load_file(path)
+    details, base, weights = _details(path), load_base(base_folder), load_file(path)
     if details["training"]["base"] != base.checksum:
         raise InputError(
             f"{path} was trained from another model than {base_folder}. Run the study with this seed again."
@@ -63,4 +74,6 @@ def load_seed(base_folder: Path, path: Path) -> Classifier:
     encoder = Encoder(base.architecture, len(details["labels"]))
     encoder.tokens = CutEmbedding(base.body["tokens.weight"], weights["tokens.ids"])
     encoder.load_state_dict(weights)
-    return Classifier(encoder, base.tokenizer, details["labels"], details["max_tokens"], details["cleaning"])
+    return Classifier(
+        encoder, base.tokenizer, base.mask_token, details["labels"], details["max_tokens"], details["cleaning"]
+    )

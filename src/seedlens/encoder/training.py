@@ -14,6 +14,7 @@ from seedlens.encoder.batch import Batch, TokenIds
 from seedlens.encoder.dropout import Dropout
 from seedlens.encoder.embedding import CutEmbedding
 from seedlens.encoder.model import Encoder
+from seedlens.encoder.probe import fit_head
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Recipe:
     weight_decay: float
     dropout: float
     max_grad_norm: float
+    frozen_layers: int = 0
+    head_first: bool = False
 
 
 class Streams(NamedTuple):
@@ -32,8 +35,9 @@ class Streams(NamedTuple):
     dropout: np.random.SeedSequence
 
     @classmethod
-    def from_seed(cls, seed: int) -> Self:
-        return cls(*np.random.SeedSequence(seed).spawn(3))
+    def from_seed(cls, seed: int, **held: int) -> Self:
+        """A stream named in `held` is that of another seed."""
+        return cls(*(np.random.SeedSequence(held.get(name, seed)).spawn(3)[i] for i, name in enumerate(cls._fields)))
 
 
 def with_new_head(
@@ -61,11 +65,17 @@ def fine_tune(
     device = encoder.device
     seen = torch.as_tensor(np.unique(np.concatenate(texts)), dtype=torch.long, device=device)
     table = encoder.tokens = CutEmbedding(encoder.tokens.get_parameter("weight").detach(), seen)
-    parameters = list(encoder.requires_grad_().parameters())
+    targets = torch.tensor(labels, device=device)
+    if recipe.head_first:
+        fit_head(encoder, texts, targets)
+    # Embeddings lie below every layer, so freezing any layer freezes them.
+    upper = [*encoder.layers[recipe.frozen_layers :], encoder.pool, encoder.classifier]
+    trained = torch.nn.ModuleList(upper) if recipe.frozen_layers else encoder
+    encoder.requires_grad_(False)
+    parameters = list(trained.requires_grad_().parameters())
     optimizer = torch.optim.AdamW(parameters, eps=1e-8, weight_decay=recipe.weight_decay, fused=True)
     drop = Dropout(recipe.dropout, streams.dropout, device)
     order = np.random.default_rng(streams.order)
-    targets = torch.tensor(labels, device=device)
     steps = math.ceil(len(texts) / recipe.batch_size)
     rates = iter(np.linspace(recipe.learning_rate, 0, steps * recipe.epochs, endpoint=False).tolist())
 
@@ -83,6 +93,7 @@ def fine_tune(
             rate = optimizer.param_groups[0]["lr"] = next(rates)
             optimizer.step()
             optimizer.zero_grad()
-            table.decay *= 1 - rate * recipe.weight_decay
+            if not recipe.frozen_layers:
+                table.decay *= 1 - rate * recipe.weight_decay
             total_loss += loss.detach()
         yield total_loss.item() / steps

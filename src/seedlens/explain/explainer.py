@@ -8,12 +8,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from seedlens.complexity.key_sets import find_key_sets
 from seedlens.corpus.clean import Cleaning
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.device import choose_device
 from seedlens.encoder.exchange import import_classifier
 from seedlens.errors import InputError
-from seedlens.explain.explanation import Explanation, NewTexts
+from seedlens.explain.explanation import Explanation, KeySet, NewTexts
+from seedlens.explain.masking import Masker
 from seedlens.explain.words import WordExplainer
 
 
@@ -22,6 +24,7 @@ class Explainer:
         self.labels = classifier.labels
         self.language = language
         self._cleaning = None if classifier.cleaning is None else Cleaning(**classifier.cleaning)
+        self._classifier = classifier
         self._explain = WordExplainer(classifier)
 
     @classmethod
@@ -50,6 +53,24 @@ class Explainer:
         new = NewTexts(texts, self._cleaning, self.language)
         maps = self._explain(new.cleaned, new.spans, method, start_layer)
         return [Explanation(*given, *found) for given, found in zip(new.as_given(), maps, strict=True)]
+
+    @torch.inference_mode(False)
+    def key_sets(self, texts: str | Iterable[str], recognizer: str = "search") -> list[KeySet]:
+        """For each text, words whose masking changes the decision, as checked by calling the model."""
+        new, masker = NewTexts(texts, self._cleaning, self.language), Masker(self._classifier)
+        key_sets = find_key_sets(masker, masker.prepare(new.cleaned, new.spans), recognizer)
+        return [
+            KeySet(
+                text,
+                [words[i] for i in found.words],
+                [spans[i] for i in found.words],
+                found.label,
+                found.label_after,
+                found.first_size,
+                found.masked_label,
+            )
+            for (text, words, spans), found in zip(new.as_given(), key_sets, strict=True)
+        ]
 
     def token_relevance(
         self,

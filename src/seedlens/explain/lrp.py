@@ -1,7 +1,6 @@
 """Transformer attribution (Chefer, Gur and Wolf, 2021): relevance, times gradient, rolled out through attention."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -10,49 +9,31 @@ from seedlens.encoder.batch import Batch
 from seedlens.encoder.linear import Linear
 from seedlens.encoder.model import Encoder, LayerTrace, Step, Trace, split_heads, split_qkv
 from seedlens.explain import rules
-
-
-@contextmanager
-def _full_precision(device: torch.device) -> Iterator[None]:
-    """The rules divide by values near zero, so the caller's autocast and TF32 settings must not reach them."""
-    backends = torch.backends.cuda.matmul, torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
-    before = [backend.fp32_precision for backend in backends]
-    try:
-        for backend in backends:
-            backend.fp32_precision = "ieee"
-        with torch.autocast(device.type, enabled=False):
-            yield
-    finally:
-        for backend, precision in zip(backends, before, strict=True):
-            backend.fp32_precision = precision
+from seedlens.explain.batches import one_hot
 
 
 class LRP:
     """With `broadcast`, the head's relevance reaches every token of the last layer, as in Bogaert et al.'s code."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder.requires_grad_(False)
+        self._encoder = encoder
         self._heads = encoder.architecture.heads
         self._magnitudes = {layer: layer.weight.abs() for layer in encoder.modules() if isinstance(layer, Linear)}
 
+    @torch.no_grad()
     def __call__(
         self, batch: Batch, targets: Tensor | None, start_layer: int, broadcast: bool
     ) -> tuple[Tensor, list[Tensor]]:
         """The logits, and each text's relevance per token."""
-        with _full_precision(self._encoder.device):
-            trace = Trace()
-            with torch.enable_grad():
-                embedded = self._encoder.embed(batch).requires_grad_()
-                logits = self._encoder.classify(embedded, batch, trace=trace, whole_last_layer=broadcast)
-            targets = logits.argmax(-1) if targets is None else targets
-            one_hot = torch.nn.functional.one_hot(targets, logits.shape[-1]).to(logits.dtype)
-            layers = trace.layers[start_layer:]
-            gradients = list(torch.autograd.grad(logits, [run for layer in layers for run in layer.attention], one_hot))
-            with torch.no_grad():
-                relevance = one_hot
-                for step in reversed(trace.head):
-                    relevance = self._linear(relevance, step)
-                return logits.detach(), self._roll_out(self._attention_relevance(relevance, layers, batch), gradients)
+        trace = Trace()
+        with torch.enable_grad():
+            embedded = self._encoder.embed(batch).requires_grad_()
+            logits = self._encoder.classify(embedded, batch, trace=trace, whole_last_layer=broadcast)
+        relevance, layers = one_hot(logits, targets), trace.layers[start_layer:]
+        gradients = list(torch.autograd.grad(logits, [run for layer in layers for run in layer.attention], relevance))
+        for step in reversed(trace.head):
+            relevance = self._linear(relevance, step)
+        return logits, self._roll_out(self._attention_relevance(relevance, layers, batch), gradients)
 
     def _linear(self, relevance: Tensor, step: Step) -> Tensor:
         return rules.linear(relevance, step, self._magnitudes[step.layer])

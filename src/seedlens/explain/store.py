@@ -1,6 +1,6 @@
 """The one explanation format: a Parquet file for each model, seed and method, with a row for each text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +21,11 @@ class TextMaps(NamedTuple):
 
 
 def write_explanations(
-    path: Path, text_ids: Sequence[str], explanations: Sequence[tuple[NDArray[Any], str, float]], **more: Sequence[Any]
+    path: Path,
+    text_ids: Sequence[str],
+    explanations: Sequence[tuple[NDArray[Any], str, float]],
+    details: Mapping[str, Any] | None = None,
+    **more: Sequence[Any],
 ) -> None:
     """Each explanation is a relevance per word, a label and its probability. `more` adds columns."""
     relevances, labels, probabilities = zip(*explanations, strict=True)
@@ -32,7 +36,8 @@ def write_explanations(
         "relevance": [relevance.astype(np.float32) for relevance in relevances],
         **more,
     }
-    write_parquet(path, columns, {"texts": len(text_ids), "texts_per_block": _TEXTS_PER_BLOCK}, _TEXTS_PER_BLOCK)
+    blocks = {"texts": len(text_ids), "texts_per_block": _TEXTS_PER_BLOCK}
+    write_parquet(path, columns, {**blocks, **(details or {})}, _TEXTS_PER_BLOCK)
 
 
 def read_explanations(paths: Sequence[Path]) -> Iterator[TextMaps]:

@@ -32,7 +32,8 @@ def pool_pieces(relevance: NDArray[Any], pieces: Spans, words: Spans) -> NDArray
 class WordExplainer:
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
-        self.tokens = TokenExplainer(classifier.encoder)
+        mask_id = classifier.tokenizer.token_to_id(classifier.mask_token) if classifier.mask_token else None
+        self.tokens = TokenExplainer(classifier.encoder, mask_id)
 
     def __call__(self, texts: Sequence[str], words: Sequence[Spans], method: str, start_layer: int) -> list[WordMap]:
         """Explain the predicted class of texts that are already cleaned and split into words."""
@@ -41,8 +42,8 @@ class WordExplainer:
         return [
             WordMap(
                 pool_pieces(relevance, pieces.spans, spans),
-                self._classifier.labels[probabilities.argmax()],
-                float(probabilities.max()),
+                self._classifier.labels[logits.argmax()],
+                float(1 / np.exp(logits - logits.max()).sum()),
             )
-            for pieces, spans, (relevance, probabilities) in zip(tokenized, words, maps, strict=True)
+            for pieces, spans, (relevance, logits) in zip(tokenized, words, maps, strict=True)
         ]

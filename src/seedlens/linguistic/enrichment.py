@@ -10,9 +10,9 @@ from seedlens.linguistic.feature import Feature
 from seedlens.linguistic.glossary import PARTS_OF_SPEECH, TRAITS
 from seedlens.linguistic.mining import DISTINCTIVE, TOP
 from seedlens.linguistic.model import LinguisticModel
-from seedlens.linguistic.regression import fit_regression, select_features
 from seedlens.linguistic.tagged import Tagged
 from seedlens.linguistic.values import feature_values, morphology_of
+from seedlens.stats.fitting import fit_regression, select_features
 
 WordLists = Mapping[tuple[str, str], Sequence[str]]  # for each kind of list and class, the most telling words first
 

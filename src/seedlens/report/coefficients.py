@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from seedlens.report.style import GREY, ORANGE
+from seedlens.report.style import GREY, ORANGE, WIDTH
 
 _MOST_CLASSES = 6
 
@@ -14,7 +14,7 @@ def draw_coefficients(figure: Figure, coefficients: pd.DataFrame) -> None:
     shown = labels[1:] if len(labels) == 2 else labels[:_MOST_CLASSES]
     table = coefficients.pivot(index=["feature", "added"], columns="label", values="coefficient")
     table = table.sort_values(shown[0]).reset_index(level="added", names=["feature", "is added"])
-    figure.set_figheight(1.1 + 0.17 * len(table))
+    figure.set_size_inches(WIDTH, 1.1 + 0.17 * len(table))
     for axes, label in zip(
         figure.subplots(1, len(shown), sharex=True, sharey=True, squeeze=False)[0], shown, strict=True
     ):

@@ -5,13 +5,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from seedlens.report.style import BLUE, GREY, ORANGE, say_why_empty
+from seedlens.analysis.per_text import TRAITS
+from seedlens.report.style import BLUE, GREY, ORANGE, WIDTH, say_why_empty
 
 
 def draw_accuracy(figure: Figure, accuracy: pd.DataFrame, equivalent_seeds: list[int]) -> None:
     """One dot for each seed and split."""
     splits = list(accuracy["split"].unique())
-    figure.set_figheight(1.0 + 0.55 * len(splits))
+    figure.set_figheight(1.0 + 0.45 * len(splits))
     axes = figure.subplots()
     # Equal accuracies are fanned out, so that every seed shows.
     ties = accuracy.groupby(["split", "accuracy"])["seed"]
@@ -26,8 +27,8 @@ def draw_accuracy(figure: Figure, accuracy: pd.DataFrame, equivalent_seeds: list
     axes.vlines(majority, rows - 0.35, rows + 0.35, colors=GREY, linestyles="dashed", label="largest class's share")
     axes.set_yticks(rows, splits)
     axes.set(xlabel="Accuracy", ylim=(len(splits) - 0.5, -0.5))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc="outside upper center", ncols=3)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    figure.legend(loc="outside upper center", ncols=2)
 
 
 def draw_agreement(figure: Figure, pairwise_r: pd.Series, rounding_r: pd.Series) -> None:
@@ -46,6 +47,21 @@ def draw_agreement(figure: Figure, pairwise_r: pd.Series, rounding_r: pd.Series)
         axes.axvline(
             rounding_r.mean(), color=ORANGE, linestyle="dotted", label=f"rounding alone, {rounding_r.mean():.2f}"
         )
-    axes.set(xlabel="Mean correlation between two equivalent models' maps of a text", ylabel="Texts")
+    axes.set(xlabel="Mean r between two models' maps of a text", ylabel="Texts")
     axes.locator_params(axis="y", integer=True)
-    figure.legend(loc="outside upper center", ncols=3)
+    figure.legend(loc="outside upper center", ncols=2)
+
+
+def draw_texts(figure: Figure, texts: pd.DataFrame) -> None:
+    """Each text's agreement against each of its traits."""
+    if texts.empty:
+        say_why_empty(figure)
+        return
+    figure.set_size_inches(WIDTH, 2.2)
+    traits = [trait for trait in TRAITS if texts[trait].notna().any()]
+    grid = figure.subplots(1, len(traits), sharey=True)
+    for axes, trait in zip(grid, traits, strict=True):
+        axes.scatter(texts[trait], texts["pairwise_r"], s=8, color=BLUE, alpha=0.5, linewidths=0)
+        axes.set_xlabel(TRAITS[trait])
+        axes.locator_params(axis="x", nbins=4)
+    grid[0].set_ylabel("r between seeds")

@@ -1,5 +1,7 @@
 """What the report says about one model, worked out from the tables."""
 
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -7,12 +9,15 @@ import pandas as pd
 from seedlens.analysis.equivalence import equivalent_seeds
 from seedlens.analysis.examples import Example, read_examples
 from seedlens.layout import Layout
+from seedlens.stats.comparison import rank_correlation
+from seedlens.stats.consensus import ConsensusMap, consensus
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
-from seedlens.tables import read_table, rows_where
+from seedlens.tables import rows_where
 
 # A rule is nearly as good as the models when it has this much of their lead over chance.
 _NEARLY = 0.8
 _SHORTCUT_LEVEL = 0.01
+_SUSPECT_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -23,12 +28,23 @@ class MethodFindings:
     examples: list[Example]
     example_rows: pd.DataFrame
     rounding: pd.Series
+    consensus: pd.DataFrame
+    clusters: pd.DataFrame
+
+    @property
+    def example_consensus(self) -> list[ConsensusMap]:
+        return [consensus(example.maps) for example in self.examples]
+
+    def seeds_needed(self, share: float) -> float:
+        """Enough for this share of the texts. NaN if no number is."""
+        needed = self.consensus["seeds_needed"].sort_values().to_numpy(float)
+        return needed[math.ceil(share * len(needed)) - 1] if len(needed) else math.nan
 
 
 class ModelFindings:
-    def __init__(self, layout: Layout, name: str, methods: list[str]) -> None:
+    def __init__(self, layout: Layout, name: str, methods: Sequence[str], rows: Callable[..., pd.DataFrame]) -> None:
         def table(table_name: str) -> pd.DataFrame:
-            return read_table(layout.tables, table_name, model=name)
+            return rows(table_name, model=name)
 
         self.name = name
         self.accuracy, self.equivalence, self.timing = table("accuracy"), table("equivalence"), table("timing")
@@ -43,10 +59,10 @@ class ModelFindings:
         validation = rows_where(self.accuracy, split="validation")
         learners = validation[validation["learned"]]
         self.validation_score = (learners if len(learners) else validation)["balanced_accuracy"].mean()
-        classes = (read_table(layout.tables, "corpus", split="validation")["texts"] > 0).sum()
+        classes = (rows("corpus", split="validation")["texts"] > 0).sum()
         # Any rule beats models that did not learn, so it must then come near a perfect score.
         to_match = self.validation_score if len(learners) else 1
-        self.shortcuts = flagged_shortcuts(read_table(layout.tables, "shortcuts"), to_match, classes)
+        self.shortcuts = flagged_shortcuts(rows("shortcuts"), to_match, classes)
 
         self.methods = []
         agreement, stability, rounding = table("agreement"), table("stability"), table("rounding")
@@ -63,8 +79,17 @@ class ModelFindings:
                     examples,
                     rows_where(shown, method=method),
                     rows_where(rounding, method=method)["r"].dropna(),
+                    rows_where(table("consensus"), method=method),
+                    rows_where(table("clusters"), method=method),
                 )
             )
+        faithful = rows_where(table("faithfulness"), kind="single", measure="comprehensiveness")
+        both = faithful.merge(rows_where(agreement, subset="equivalent"), on="method")[["value", "pairwise_r"]]
+        self.faithful_and_stable = rank_correlation(*both.dropna().to_numpy(float).T)
+
+        shares = table("complexity_shares")
+        self.one_word = shares[shares["words"].astype(str) == "1"]
+        self.suspect_classes = self.one_word[self.one_word["share"] >= _SUSPECT_SHARE]
 
 
 def flagged_shortcuts(rules: pd.DataFrame, models_score: float, classes: int) -> pd.DataFrame:

@@ -6,14 +6,23 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from seedlens.atomic import atomic
 
 BLUE, PALE_BLUE, ORANGE, GREY = "#1f63a8", "#b9d4ee", "#c85a00", "#6b7280"
-WIDTH = 7.0
+PURPLE = "#96328c"
+# Okabe and Ito's hues, each with a shape of its own, so that colour is never the only cue.
+SERIES = list(zip([BLUE, ORANGE, "#009e73", "#cc79a7", "#000000", "#56b4e9", "#e69f00", GREY], "osD^vPX*", strict=True))
+COLUMN, WIDTH = 3.3, 7.0  # inches: one column of a paper, and both
 
 _SETTINGS: dict[Any, Any] = {
-    "font.size": 9,
-    "axes.titlesize": 9,
+    "font.size": 8,
+    "axes.titlesize": 8,
     "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -29,12 +38,31 @@ _SETTINGS: dict[Any, Any] = {
 @contextmanager
 def saved_figure(paths: Sequence[Path]) -> Iterator[Figure]:
     with matplotlib.rc_context(_SETTINGS):
-        figure = Figure(figsize=(WIDTH, 2.8), layout="constrained")
+        figure = Figure(figsize=(COLUMN, 2.5), layout="constrained")
         yield figure
         for path in paths:
-            figure.savefig(path)
+            with atomic(path) as partial:
+                figure.savefig(partial)
 
 
-def say_why_empty(figure: Figure) -> None:
-    figure.set_figheight(0.6)
-    figure.text(0.5, 0.5, "No text has comparable maps from two equivalent models.", ha="center", va="center")
+def say_why_empty(figure: Figure, reason: str = "No text has comparable maps from two equivalent models.") -> None:
+    figure.set_size_inches(WIDTH, 0.6)
+    figure.text(0.5, 0.5, reason, ha="center", va="center")
+
+
+def bars_around(rows: pd.DataFrame, column: str, prefix: str) -> NDArray[np.float64]:
+    """Error bars, from the columns `prefix` + `low` and `high`. A missing interval draws none."""
+    return np.nan_to_num(np.abs(rows[[f"{prefix}low", f"{prefix}high"]].to_numpy(float).T - rows[column].to_numpy()))
+
+
+def draw_matrix(axes: Axes, values: pd.DataFrame, number_format: str) -> None:
+    """Values up to 1, each written in its cell."""
+    axes.imshow(values.to_numpy(float), cmap="Blues", vmin=0, vmax=1.5, aspect="auto")
+    for (row, column), value in np.ndenumerate(values.to_numpy(float)):
+        axes.text(column, row, "" if np.isnan(value) else number_format.format(value), ha="center", va="center", size=7)
+    names = [name[:20] for name in values.columns]
+    slanted: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(names)), names, **slanted if len("".join(names)) > 24 else {})
+    axes.set_yticks(range(len(values)), [name[:20] for name in values.index])
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)

@@ -10,10 +10,10 @@ from matplotlib.patches import Rectangle
 
 from seedlens.analysis.examples import Example, linguistic_example
 from seedlens.corpus.word_table import Text
-from seedlens.report.style import BLUE, ORANGE, PALE_BLUE, WIDTH, say_why_empty
+from seedlens.report.environment import DARKEST
+from seedlens.report.style import BLUE, ORANGE, PALE_BLUE, PURPLE, WIDTH, say_why_empty
 
 SEEDS_SHOWN = 4
-DARKEST = 0.65  # the opacity of the most relevant word, under which black text stays legible
 _BOXES = 60
 _MAP_WORDS = 150
 _LINE_CHARACTERS = 100
@@ -33,7 +33,7 @@ def draw_boxplots(figure: Figure, examples: Sequence[Example]) -> None:
         return
     shown = [_seen(example, _BOXES) for example in examples]
     rows = max(len(seen) for seen, _ in shown)
-    figure.set_figheight(0.9 + 0.15 * rows)
+    figure.set_size_inches(WIDTH, 0.9 + 0.15 * rows)
     for axes, example, (seen, title) in zip(
         figure.subplots(1, len(examples), squeeze=False)[0], examples, shown, strict=True
     ):
@@ -50,7 +50,11 @@ def draw_boxplots(figure: Figure, examples: Sequence[Example]) -> None:
             showcaps=False,
             flierprops={"markersize": 2, "markeredgecolor": BLUE},
         )
-        axes.set(xlabel="Relevance (each map's largest = 1)", xlim=(-0.02, 1.02), ylim=(rows + 0.6, 0.4))
+        axes.set(
+            xlabel="Relevance (each map's largest = 1)",
+            xlim=(min(0, np.nanmin(example.maps)) - 0.02, 1.02),
+            ylim=(rows + 0.6, 0.4),
+        )
         axes.set_title(title.replace(" (", "\n("))
         axes.tick_params(axis="y", length=0, labelsize=8)
 
@@ -82,12 +86,12 @@ def draw_maps(figure: Figure, examples: Sequence[Example], linguistic_maps: Path
     seen, title = _seen(example, _MAP_WORDS)
     placed = list(_flow(example.text, seen))
     lines = placed[-1][1] + 1
-    figure.set_figheight(0.35 + len(panels) * (0.35 + lines * _LINE_INCHES))
+    figure.set_size_inches(WIDTH, 0.35 + len(panels) * (0.35 + lines * _LINE_INCHES))
     figure.suptitle(title, fontsize=9)
     points = 72 * (WIDTH - 0.1) / _LINE_CHARACTERS / 0.602  # DejaVu Sans Mono is 0.602 em wide
     for axes, (name, colour, relevance) in zip(figure.subplots(len(panels)), panels, strict=True):
         for i, line, column, word in placed:
-            shade = to_rgba(colour, DARKEST * np.nan_to_num(relevance[i]).clip(0, 1))
+            shade = to_rgba(PURPLE if relevance[i] < 0 else colour, DARKEST * abs(np.nan_to_num(relevance[i])))
             axes.add_patch(Rectangle((column, line + 0.05), len(word), 0.9, facecolor=shade))
             axes.text(column, line + 0.72, word, family="DejaVu Sans Mono", size=points, in_layout=False)
         axes.set(xlim=(0, _LINE_CHARACTERS), ylim=(lines, 0), title=name)

@@ -24,14 +24,16 @@ def pair_mean(by_pair: Floats) -> float:
     return float((by_pair.sum() - by_pair.trace()) / (models * (models - 1)))
 
 
-def top_overlap(maps: Floats, top: int) -> float:
-    """The share of their `top` words that two maps have in common; by chance, `top / words`.
-
-    Words tied for the last place count in part, as if the tie were broken at random.
-    """
+def top_words(maps: Floats, top: int) -> Floats:
+    """1 for each map's `top` words. Those tied for the last place count in part, as if chance broke the tie."""
     last = np.partition(maps, -top, axis=1)[:, -top, None]
     above, tied = maps > last, maps == last
-    chosen = above + tied * (top - above.sum(axis=1, keepdims=True)) / tied.sum(axis=1, keepdims=True)
+    return above + tied * (top - above.sum(axis=1, keepdims=True)) / tied.sum(axis=1, keepdims=True)
+
+
+def top_overlap(maps: Floats, top: int) -> float:
+    """The share of their `top` words that two maps have in common; by chance, `top / words`."""
+    chosen = top_words(maps, top)
     return pair_mean(chosen @ chosen.T) / top
 
 

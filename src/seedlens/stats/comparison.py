@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
+from scipy.stats import spearmanr
 
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
 from seedlens.stats.paired import mcnemar_p
@@ -33,6 +34,23 @@ def gain(new: Floats, old: Floats) -> Gain:
     return Gain(
         float(new.mean() - old.mean()), z, float(ndtr(-z)), float(mcnemar_p(np.sum(new > old), np.sum(old > new)))
     )
+
+
+def paired_change(new: Floats, old: Floats) -> tuple[float, float, float]:
+    """From two or more seeds each, of shape (seeds, texts): the gain, and a 95% interval over texts and seeds."""
+    by_text = new.mean(axis=0) - old.mean(axis=0)
+    variance = sum(part.var(ddof=1) / len(part) for part in (by_text, new.mean(axis=1), old.mean(axis=1)))
+    change, reach = float(by_text.mean()), Z_LIMIT * math.sqrt(variance)
+    return change, change - reach, change + reach
+
+
+def rank_correlation(x: Floats, y: Floats) -> tuple[float, float, float]:
+    """Spearman's r with Bonett and Wright's 95% interval. NaN for a constant, or for under five values."""
+    if len(x) < 5 or not (np.ptp(x) and np.ptp(y)):
+        return math.nan, math.nan, math.nan
+    r = float(spearmanr(x, y).statistic)
+    centre, reach = math.atanh(np.clip(r, -0.999999, 0.999999)), Z_LIMIT * math.sqrt((1 + r**2 / 2) / (len(x) - 3))
+    return r, math.tanh(centre - reach), math.tanh(centre + reach)
 
 
 def gap_closed(new: Floats, old: Floats, goal: Floats) -> tuple[float, float, float]:

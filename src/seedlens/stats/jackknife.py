@@ -1,6 +1,7 @@
 """95% confidence intervals from leaving out each model in turn, which never pairs a model with itself."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,14 @@ def pair_means_without_each(by_pair: Floats) -> Floats:
     return (with_others.sum() - 2 * with_others) / ((models - 1) * (models - 2))
 
 
+def over_pairs(by_pair: Floats, used: NDArray[np.bool_]) -> tuple[float, Floats]:
+    """`pair_mean` of a matrix between the `used` models, and its value without each model, used or not."""
+    without_each = np.full(len(used), mean := pair_mean(by_pair))
+    if len(by_pair) > 2:
+        without_each[used] = pair_means_without_each(by_pair)
+    return mean, without_each
+
+
 def interval(estimate: float, without_each: Floats, other_variance: float = 0) -> tuple[float, float]:
     """Student's interval around a correlation, from its value without each model. NaN with too few models."""
     models = len(without_each)
@@ -33,6 +42,24 @@ def mean_over_texts(by_text: Floats, without_each: Floats) -> tuple[float, float
     """A correlation's mean over texts, and an interval that allows for the draw of both models and texts."""
     between_texts = by_text.var(ddof=1) / len(by_text) if len(by_text) > 1 else 0
     return float(by_text.mean()), *interval(by_text.mean(), without_each, between_texts)
+
+
+def mean_over_pairs(texts: Sequence[tuple[float, Floats]]) -> tuple[float, float, float]:
+    """`mean_over_texts`, from each text's `over_pairs`."""
+    if not texts:
+        return math.nan, math.nan, math.nan
+    by_text, without_each = map(np.array, zip(*texts, strict=True))
+    return mean_over_texts(by_text, without_each.mean(axis=0))
+
+
+def mean_over_both(values: Floats) -> tuple[float, float, float]:
+    """`mean_over_texts` of scores of shape (texts, models). Missing ones are passed over."""
+    values = values[np.isfinite(values).any(axis=-1)] if len(values) else values
+    if not len(values):
+        return math.nan, math.nan, math.nan
+    by_text = np.nanmean(values, axis=1)
+    leads = np.nan_to_num(values - by_text[:, None]).mean(axis=0)
+    return mean_over_texts(by_text, by_text.mean() - leads / max(1, len(leads) - 1))
 
 
 def split_half_interval(maps: Floats) -> tuple[float, float]:

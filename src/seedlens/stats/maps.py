@@ -23,6 +23,18 @@ def comparable(maps: NDArray[np.floating[Any]]) -> tuple[NDArray[np.bool_], Floa
     return varying, normalise(common[varying])
 
 
+def standard_scores(maps: Floats) -> Floats:
+    """Each map with mean 0 and variance 1 over its words. A constant map becomes NaN."""
+    deviation = np.where(np.ptp(maps, axis=-1, keepdims=True) > 0, maps.std(axis=-1, keepdims=True), np.nan)
+    return (maps - maps.mean(axis=-1, keepdims=True)) / deviation
+
+
+def in_majority(predictions: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which models give one text its commonest class; on a tie, the first class in sorted order."""
+    classes, counts = np.unique(predictions, return_counts=True)
+    return predictions == classes[counts.argmax()]
+
+
 def is_concordant(predictions: NDArray[Any]) -> NDArray[np.bool_]:
     """Whether all models give each text one class. `predictions` has shape (models, texts)."""
     return (predictions == predictions[0]).all(axis=0)

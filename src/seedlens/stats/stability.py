@@ -49,11 +49,7 @@ def measure(raw_maps: NDArray[np.floating[Any]], splits: int, top_words: int) ->
     if models < 2:
         return Measured(Stability(*counts), np.full(len(used), np.nan))
 
-    by_pair = agreement.correlations(maps)
-    pairwise = agreement.pair_mean(by_pair)
-    without_each = np.full(len(used), pairwise)
-    if models > 2:
-        without_each[used] = jackknife.pair_means_without_each(by_pair)
+    pairwise, without_each = jackknife.over_pairs(agreement.correlations(maps), used)
     halves, ranks, top = split_half_r(maps, splits), rankdata(maps, axis=1), min(top_words, words)
     splits_low, splits_high = np.percentile(halves, [2.5, 97.5])
     split_half_low, split_half_high = jackknife.split_half_interval(maps)
@@ -81,8 +77,4 @@ def measure(raw_maps: NDArray[np.floating[Any]], splits: int, top_words: int) ->
 
 def mean_pairwise_r(texts: Sequence[Measured]) -> tuple[float, float, float]:
     """The mean over texts, and a 95% interval that allows for the draw of both models and texts."""
-    values = np.array([text.stability.pairwise_r for text in texts])
-    if not len(values):
-        return math.nan, math.nan, math.nan
-    without_each = np.mean([text.pairwise_without_each for text in texts], axis=0)
-    return jackknife.mean_over_texts(values, without_each)
+    return jackknife.mean_over_pairs([(text.stability.pairwise_r, text.pairwise_without_each) for text in texts])

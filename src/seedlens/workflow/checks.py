@@ -1,11 +1,13 @@
 """Refuse a study that cannot finish, before its first long job."""
 
+import ast
 from importlib.util import find_spec
 from pathlib import Path
 
 from seedlens.encoder.architecture import Architecture
 from seedlens.errors import InputError
 from seedlens.study import StudySettings
+from seedlens.workflow.fingerprint import code_hash
 
 
 def check_language(language: str) -> None:
@@ -16,10 +18,27 @@ def check_language(language: str) -> None:
             raise InputError(f"language: spaCy has no {language!r}. Use `xx` for any, or one of: {' '.join(known)}.")
 
 
+def method_hash(name: str, path: Path) -> str:
+    """The code hash of a user's own method. Its file is read here, and run only by the jobs that use it."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (OSError, SyntaxError) as error:
+        raise InputError(f"explain.custom.{name}: cannot read {path} as Python ({error}). Correct it.") from None
+    if not any(isinstance(node, ast.FunctionDef) and node.name == "explain" for node in tree.body):
+        raise InputError(f"explain.custom.{name}: {path} must define `def explain(model, ids, target)`. Add it.")
+    return code_hash(path)
+
+
 def check_fit(study: StudySettings, model: str, architecture: Architecture) -> None:
-    if (study.training.max_tokens or 0) > architecture.max_tokens:
+    training = study.training_of(model)
+    if training.frozen_layers > architecture.layers:
         raise InputError(
-            f"training.max_tokens is {study.training.max_tokens}, but the model {model} reads at most "
+            f"training.frozen_layers is {training.frozen_layers}, but the model {model} has {architecture.layers} "
+            "layers. Lower it."
+        )
+    if (training.max_tokens or 0) > architecture.max_tokens:
+        raise InputError(
+            f"training.max_tokens is {training.max_tokens}, but the model {model} reads at most "
             f"{architecture.max_tokens} tokens. Lower it, or remove it to use the model's limit."
         )
     if study.explain.start_layer >= architecture.layers:

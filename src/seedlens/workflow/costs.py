@@ -9,6 +9,14 @@ _PROCESS_MB = 1000
 _SLOW_CORE_FLOPS = 2e10
 _START_MINUTES = 10
 _INFERENCE_BATCH_TOKENS = 1024
+EPOCH_PASSES = 4
+
+
+def method_passes(method: str, tokens: int) -> int:
+    """The arithmetic of explaining a text, in forward passes. A user's own method is taken to be a costly one."""
+    return {"rollout": 1, "gradient-x-input": 2, "attnlrp": 3, "lrp": 4, "lrp-broadcast": 5, "occlusion": tokens}.get(
+        method, 70
+    )
 
 
 @dataclass(frozen=True)
@@ -40,8 +48,9 @@ class Costs:
     def inference_mb(self) -> int:
         return self._memory_mb(3, _INFERENCE_BATCH_TOKENS)
 
-    def minutes(self, texts: int, passes: float) -> int:
-        """`passes` counts the arithmetic in forward passes: 3 for an epoch of training, 5 for LRP."""
-        return _START_MINUTES + math.ceil(
-            2 * self._weights * self.tokens_per_text * texts * passes / _SLOW_CORE_FLOPS / 60
-        )
+    def flops(self, tokens: float) -> float:
+        """Of forward passes over this many tokens."""
+        return 2 * self._weights * tokens
+
+    def minutes(self, tokens: float) -> int:
+        return _START_MINUTES + math.ceil(self.flops(tokens) / _SLOW_CORE_FLOPS / 60)

@@ -11,6 +11,7 @@ from typing import Self
 
 from filelock import FileLock
 
+from seedlens.atomic import write_text
 from seedlens.corpus.prepare import Corpus, prepare
 from seedlens.errors import InputError
 from seedlens.study import CorpusSettings
@@ -22,6 +23,7 @@ class Outline:
     training_hash: str
     split_hashes: dict[str, str]
     summary_hash: str
+    rationale_hash: str
     texts: dict[str, int]
     longest_text: int
 
@@ -31,7 +33,8 @@ class Outline:
         return cls(
             training_hash=value_hash(corpus.training_set()),
             split_hashes=split_hashes,
-            summary_hash=value_hash([split_hashes, [(row[1:], reason) for row, reason in corpus.dropped]]),
+            summary_hash=value_hash([split_hashes, [(row[1:-1], reason) for row, reason in corpus.dropped]]),
+            rationale_hash=value_hash(corpus.rationales()),
             texts={split: len(rows) for split, rows in corpus.splits.items()},
             longest_text=max(len(row.text) for rows in corpus.splits.values() for row in rows),
         )
@@ -40,7 +43,7 @@ class Outline:
     def assumed(cls, settings: CorpusSettings) -> Self:
         """For a corpus that is not downloaded yet: enough to list the jobs, and never used to run one."""
         texts = {"train": 8000, **dict.fromkeys(["validation", "test", *settings.out_of_domain], 1000)}
-        return cls("unknown", dict.fromkeys(texts, "unknown"), "unknown", texts, longest_text=10_000)
+        return cls("unknown", dict.fromkeys(texts, "unknown"), "unknown", "unknown", texts, longest_text=10_000)
 
 
 def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
@@ -49,9 +52,7 @@ def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
     path = cache / f"outline-{key[:32]}.json"
     with FileLock(cache / "outline.lock"):
         if not path.exists():
-            partial = path.with_suffix(".partial")
-            partial.write_text(json.dumps(asdict(Outline.of(prepare(settings)))))
-            partial.replace(path)
+            write_text(path, json.dumps(asdict(Outline.of(prepare(settings)))))
     return Outline(**json.loads(path.read_text()))
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from seedlens.corpus.sample import stratified_order
-from seedlens.linguistic.model import Regression, standardise
+from seedlens.stats.regression import Regression, standardise
 
 Floats = NDArray[np.float64]
 

@@ -1,0 +1,33 @@
+"""A classifier and real texts, for the benchmarks of key sets."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+import torch
+
+from seedlens.corpus.clean import Cleaning
+from seedlens.corpus.words import word_spans
+from seedlens.encoder.exchange import import_classifier
+from seedlens.explain.masking import Maskable, Masker
+
+
+def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:
+    parser.add_argument("--model", default="distilbert/distilbert-base-uncased-finetuned-sst-2-english")
+    parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[1] / "resources/demo/articles.csv")
+    parser.add_argument("--language", default="en")
+    parser.add_argument("--texts", type=int, default=texts)
+    parser.add_argument("--most-words", type=int, default=30)
+
+
+def masker_and_texts(args: argparse.Namespace) -> tuple[Masker, list[Maskable]]:
+    """A random sample of the short texts in a CSV or in one of a study's Parquet files."""
+    classifier = import_classifier(args.model, torch.float32)[0]
+    classifier.encoder.to(args.device)
+    table = pd.read_parquet(args.corpus) if args.corpus.suffix == ".parquet" else pd.read_csv(args.corpus)
+    texts = list(map(Cleaning(False, False), table["text"].sample(frac=1, random_state=0)))
+    masker = Masker(classifier)
+    prepared = masker.prepare(texts, word_spans(texts, args.language))
+    chosen = [text for text in prepared if 2 <= len(text.seen) <= args.most_words][: args.texts]
+    print(f"{args.model}: {len(chosen)} texts of {sum(len(text.seen) for text in chosen) / len(chosen):.0f} words")
+    return masker, chosen

@@ -1,0 +1,26 @@
+"""The maps that later analyses compare: the equivalent models', on texts to which all give one class."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from seedlens.analysis.equivalence import equivalent_seeds
+from seedlens.explain.store import TextMaps, read_explanations
+from seedlens.layout import Layout
+from seedlens.stats.maps import is_concordant
+
+
+def concordant_maps(layout: Layout, model: str, method: str, first: int | None = None) -> Iterator[TextMaps]:
+    """`first` limits the explained texts that are looked at."""
+    files = [layout.explanations(model, method, seed) for seed in equivalent_seeds(layout.tables, model)]
+    return (text for text in islice(read_explanations(files), first) if is_concordant(text.labels))
+
+
+def by_every_method(layout: Layout, model: str, methods: Sequence[str], first: int | None = None) -> Iterator[TextMaps]:
+    """The same, with maps of shape (methods, models, words)."""
+    seeds = equivalent_seeds(layout.tables, model)
+    files = [layout.explanations(model, method, seed) for method in methods for seed in seeds]
+    for text in islice(read_explanations(files), first):
+        if is_concordant(text.labels):
+            yield text._replace(maps=np.stack(np.split(text.maps, len(methods))))

@@ -1,0 +1,1 @@
+"""How many words must be masked to change a decision."""

@@ -1,0 +1,50 @@
+"""Patterns: the words that attend to each other in ways that the loss is sensitive to."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from seedlens.encoder.batch import Batch
+from seedlens.encoder.model import Encoder, Trace
+from seedlens.explain.batches import one_hot
+from seedlens.explain.words import Spans
+
+PATTERNS = 5
+
+
+def against_rivals(logits: Tensor, targets: Tensor | None) -> Tensor:
+    """Minus the cross-entropy's gradient at the logits, divided by `1 - p`, so that it cannot underflow."""
+    chosen = one_hot(logits, targets)
+    return chosen - logits.masked_fill(chosen.bool(), -torch.inf).softmax(-1)
+
+
+def weighted_attention(encoder: Encoder, batch: Batch, targets: Tensor | None) -> tuple[Tensor, Sequence[Tensor]]:
+    """For each text, the (tokens, tokens) sum over layers and heads of `A ⊙ |∂L/∂A|`, up to a factor."""
+    with torch.enable_grad():
+        logits = encoder.classify(encoder.embed(batch).requires_grad_(), batch, trace=(trace := Trace()))
+    attention = [run for layer in trace.layers for run in layer.attention]
+    gradients = torch.autograd.grad(logits, attention, against_rivals(logits.detach(), targets))
+    sums = [logits.new_zeros(texts, length, length) for texts, length in batch.runs]
+    for i, (weights, gradient) in enumerate(zip(attention, gradients, strict=True)):
+        sums[i % len(sums)][:, : weights.shape[2]] += (weights * gradient.abs()).sum(1)
+    return logits, [text for run in sums for text in run]
+
+
+def patterns(weighted: NDArray[Any], pieces: Spans, words: Spans) -> NDArray[np.float64]:
+    """Shape (up to 5, words), from the most important word's pattern down."""
+    overlaps = np.maximum(words[:, :1], pieces[:, 0]) < np.minimum(words[:, 1:], pieces[:, 1])
+    by_word = weighted.astype(np.float64) @ overlaps.T
+    importance = _over_largest(by_word[0])
+    chosen = np.argsort(-importance, kind="stable")[:PATTERNS]
+    rows = overlaps[chosen] @ by_word  # dividing by a row's largest makes the sum over its pieces their mean
+    rows[np.arange(len(chosen)), chosen] = rows.max(axis=1, initial=0)
+    return _over_largest(rows) * importance[chosen, None]
+
+
+def _over_largest(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    largest = values.max(axis=-1, keepdims=True, initial=0)
+    return values / np.where(largest > 0, largest, 1)

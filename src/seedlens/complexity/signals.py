@@ -1,0 +1,42 @@
+"""What one forward pass holds that hints at a decision's complexity."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from seedlens.encoder.batch import Batch, TokenIds
+from seedlens.encoder.model import Encoder, Trace
+from seedlens.explain.attention import attention_by_run, first_token_attention
+from seedlens.explain.batches import apply
+
+MARGIN = 0  # its column
+_CLASSES_TOLD_APART = 20
+
+
+def signals(encoder: Encoder, texts: Sequence[TokenIds]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The logits, and a row of signals for each of one or more texts."""
+    found = apply(partial(_inner_signals, encoder), texts, None, encoder.device)
+    inner, logits = (np.stack(part).astype(np.float64) for part in zip(*found, strict=True))
+    margin = np.diff(np.sort(logits, axis=1)[:, -2:])
+    chosen = np.eye(logits.shape[1], min(logits.shape[1], _CLASSES_TOLD_APART))[logits.argmax(axis=1)]
+    lengths = np.log([[len(text)] for text in texts])
+    return logits, np.hstack([margin, chosen, chosen * margin, lengths, inner])
+
+
+def _inner_signals(encoder: Encoder, batch: Batch, targets: Tensor | None) -> tuple[Tensor, Sequence[Tensor]]:
+    """In each layer: how the first token's attention is concentrated, and how far its state leans to the decision."""
+    logits, rows = encoder.classify(encoder.embed(batch), batch, trace=(trace := Trace())), []
+    for layers in attention_by_run(trace):
+        # The framing tokens soak up attention that goes to no word.
+        looks = first_token_attention(layers)
+        looks[..., [0, -1]] = 1e-12
+        shares = looks / looks.sum(-1, keepdim=True)
+        rows.append(torch.cat([shares.amax(-1), torch.special.entr(shares).sum(-1)], dim=-1))
+    states = torch.stack([layer.qkv.x[batch.first_rows] for layer in trace.layers[1:] or trace.layers], dim=1)
+    first, second = logits.topk(2).indices.T
+    direction = (encoder.classifier.weight[first] - encoder.classifier.weight[second]) @ encoder.pool.weight
+    return logits, list(torch.cat([torch.cat(rows), (states @ direction[..., None])[..., 0]], dim=-1))

@@ -1,0 +1,20 @@
+"""Stored key sets: a Parquet file for each model and seed, with a row for each text."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from seedlens.complexity.found import Found
+from seedlens.parquet import read_parquet, write_parquet
+
+
+def write_key_sets(path: Path, text_ids: Sequence[str], key_sets: Sequence[Found]) -> None:
+    write_parquet(path, {"text_id": text_ids, **dict(zip(Found._fields, zip(*key_sets, strict=True), strict=True))})
+
+
+def read_key_sets(files: Mapping[int, Path]) -> pd.DataFrame:
+    """Every seed's rows, with its `seed` and each set's `size`, which is 0 where none was found."""
+    tables = [read_parquet(path).to_pandas().assign(seed=seed) for seed, path in files.items()]
+    table = pd.concat(tables or [pd.DataFrame(columns=["text_id", *Found._fields, "seed"])], ignore_index=True)
+    return table.assign(size=table["words"].map(len).astype(int)).astype({"label_after": "str", "first_size": "Int64"})

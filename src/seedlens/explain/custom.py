@@ -1,0 +1,63 @@
+"""Methods that users write."""
+
+from collections.abc import Callable, Sequence
+from runpy import run_path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from seedlens.encoder.batch import Batch
+from seedlens.encoder.model import Encoder
+from seedlens.errors import InputError
+from seedlens.explain.batches import per_text
+from seedlens.explain.names import METHODS
+
+
+class VectorModel(nn.Module):
+    """A classifier as a differentiable function of token vectors, which is how captum takes one."""
+
+    def __init__(self, encoder: Encoder, mask_id: int | None) -> None:
+        super().__init__()
+        self._encoder, self.mask_id = encoder, mask_id
+
+    def embed(self, ids: Tensor) -> Tensor:
+        """From ids of any shape to their vectors."""
+        return self._encoder.tokens(ids.flatten()).unflatten(0, ids.shape)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        """From (texts, tokens, width) to logits of shape (texts, classes)."""
+        batch = Batch([[0] * vectors.shape[1]] * len(vectors), self._encoder.device)
+        return self._encoder.classify(self._encoder.embed(batch, vectors.flatten(0, 1)), batch)
+
+
+UserMethod = Callable[[VectorModel, Tensor, int], Any]
+
+REGISTERED: dict[str, UserMethod] = {}
+
+
+def register_method(name: str, function: UserMethod) -> None:
+    """`function(model, ids, target)` gets one text's ids, of shape (1, tokens), and gives a score for each token."""
+    if name in METHODS:
+        raise InputError(f"{name!r} is a built-in method. Give yours another name.")
+    REGISTERED[name] = function
+
+
+def register_file(name: str, path: str) -> None:
+    register_method(name, run_path(path)["explain"])
+
+
+def run_registered(
+    name: str, model: VectorModel, batch: Batch, targets: Tensor | None
+) -> tuple[Tensor, Sequence[Tensor]]:
+    logits, relevances = model._encoder(batch), []
+    for ids, target in zip(per_text(batch, batch.ids), logits.argmax(-1) if targets is None else targets, strict=True):
+        with torch.enable_grad():
+            scores = torch.as_tensor(REGISTERED[name](model, ids[None].clone(), int(target))).detach()
+        if scores.numel() != len(ids):
+            raise InputError(
+                f"The method {name!r} gave an array of shape {tuple(scores.shape)} for {len(ids)} tokens. "
+                "Return one score for each token."
+            )
+        relevances.append(scores.flatten().to(logits.dtype))
+    return logits, relevances

@@ -1,0 +1,67 @@
+"""Texts with some words replaced by the mask token, as anyone would pass them to transformers."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedlens.encoder.classifier import Classifier
+from seedlens.encoder.pieces import Pieces
+from seedlens.encoder.prediction import predict
+from seedlens.errors import InputError
+from seedlens.explain.batches import full_precision
+from seedlens.explain.words import Spans, pool_pieces
+
+_TEXTS_AT_ONCE = 2048
+
+
+class Maskable(NamedTuple):
+    text: str
+    spans: Spans
+    seen: list[int]  # the words that the model reads when none is masked
+    tokens: int
+
+
+Masked = tuple[Maskable, Collection[int]]
+
+
+class Masker:
+    """Masks the text and not its pieces, since a piece can straddle two words."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        if classifier.mask_token is None:
+            raise InputError("This model's tokenizer has no mask token, so words cannot be masked. Use another model.")
+        self.classifier, self._token = classifier, classifier.mask_token
+
+    def prepare(self, texts: Sequence[str], words: Sequence[Spans]) -> list[Maskable]:
+        prepared = []
+        for text, spans, pieces in zip(texts, words, self.classifier.tokenize(texts), strict=True):
+            seen = np.flatnonzero(np.isfinite(pool_pieces(np.ones(len(pieces.ids)), pieces.spans, spans))).tolist()
+            # Masking shortens words and so brings later ones into view, but never more than a window of them.
+            if len(spans) > (reach := max(seen, default=0) + self.classifier.max_tokens):
+                text, spans = text[: spans[reach, 0]], spans[:reach]
+            prepared.append(Maskable(text, spans, seen, len(pieces.ids)))
+        return prepared
+
+    def tokenize(self, requests: Sequence[Masked]) -> list[Pieces]:
+        return self.classifier.tokenize([self._text(*request) for request in requests])
+
+    def logits(self, requests: Sequence[Masked]) -> NDArray[np.float64]:
+        encoder = self.classifier.encoder
+        logits = np.empty((len(requests), encoder.classes))
+        with full_precision(encoder.device):
+            for start in range(0, len(requests), _TEXTS_AT_ONCE):
+                block = slice(start, start + _TEXTS_AT_ONCE)
+                logits[block] = predict(encoder, [pieces.ids for pieces in self.tokenize(requests[block])]).numpy()
+        return logits
+
+    def spans(self, text: Maskable, masked: Collection[int]) -> Spans:
+        """Where each word, or its mask token, lies in the masked text."""
+        growth = np.zeros(len(text.spans), np.int32)
+        growth[list(masked)] = len(self._token) - np.diff(text.spans[list(masked)])[:, 0]
+        return text.spans + np.column_stack([growth.cumsum() - growth, growth.cumsum()]).astype(np.int32)
+
+    def _text(self, text: Maskable, masked: Collection[int]) -> str:
+        cuts = [0, *text.spans[sorted(masked)].ravel().tolist(), len(text.text)]
+        return self._token.join(text.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))

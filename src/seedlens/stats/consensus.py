@@ -1,0 +1,75 @@
+"""What several models' maps of one text have in common. Maps have shape (models, words)."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
+from scipy.stats import false_discovery_control
+
+from seedlens.stats.jackknife import FEWEST_MODELS
+from seedlens.stats.maps import comparable, normalise
+from seedlens.stats.paired import LEVEL
+from seedlens.stats.split_half import random_halves
+
+Floats = NDArray[np.float64]
+
+TARGET_R = 0.95
+_DRAWS = 200
+
+
+class ConsensusMap(NamedTuple):
+    """One value for each word: NaN if it was not seen, and in the 95% interval if there are under four models."""
+
+    mean: Floats
+    low: Floats
+    high: Floats
+    reliable: NDArray[np.bool_]  # above the text's average word, at a false discovery rate of 5%
+
+
+def consensus(raw_maps: NDArray[np.floating[Any]]) -> ConsensusMap:
+    """Each map is divided by its largest absolute value. Constant ones are left out, unless all are."""
+    used = comparable(raw_maps)[0]
+    maps = normalise(raw_maps[used] if used.any() else raw_maps)
+    models, mean = len(maps), maps.mean(axis=0)
+    reliable = np.zeros(len(mean), bool)
+    if used.sum() < FEWEST_MODELS:
+        return ConsensusMap(mean, mean * np.nan, mean * np.nan, reliable)
+    reach = stdtrit(models - 1, 1 - LEVEL / 2) * maps.std(axis=0, ddof=1) / math.sqrt(models)
+    seen = np.isfinite(mean)
+    excess = maps[:, seen] - maps[:, seen].mean(axis=1, keepdims=True)
+    t = excess.mean(axis=0) * math.sqrt(models) / excess.std(axis=0, ddof=1).clip(min=1e-12)
+    reliable[seen] = false_discovery_control(stdtr(models - 1, -t)) <= LEVEL
+    return ConsensusMap(mean, mean - reach, mean + reach, reliable)
+
+
+def spearman_brown(pairwise_r: Floats, group: int) -> Floats:
+    """The correlation expected between two independent means of `group` maps."""
+    r = pairwise_r.clip(min=0)
+    return group * r / (1 + (group - 1) * r)
+
+
+def seeds_needed(pairwise_r: float) -> float:
+    """The smallest group for which that reaches 0.95. NaN if the maps share nothing, when no group would do."""
+    if not pairwise_r > 0:
+        return math.nan
+    return max(1, math.ceil(TARGET_R * (1 - pairwise_r) / ((1 - TARGET_R) * pairwise_r) - 1e-9))
+
+
+def group_r(covariances: Floats, group: int) -> float:
+    """The mean correlation between the mean maps of two disjoint random groups. NaN with too few models."""
+    if 2 * group > len(covariances):
+        return math.nan
+    members = _groups(len(covariances), group)
+    first, second = members @ covariances
+    between, within = np.vecdot(first, members[1]), np.vecdot(first, members[0]) * np.vecdot(second, members[1])
+    return float(np.mean(between / np.sqrt(within.clip(min=1e-300))))
+
+
+@lru_cache(maxsize=32)
+def _groups(models: int, group: int) -> Floats:
+    members = np.zeros((2, _DRAWS, models))
+    np.put_along_axis(members, random_halves(models, _DRAWS)[..., :group], 1, axis=2)
+    return members

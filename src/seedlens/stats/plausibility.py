@@ -1,0 +1,22 @@
+"""How far maps, of shape (models, words), favour the words that people marked."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+
+from seedlens.stats.agreement import top_words
+
+Floats = NDArray[np.float64]
+
+
+def plausibility(maps: Floats, marked: NDArray[np.bool_]) -> Floats:
+    """Shape (2, models): average precision, and the marked share of as many top words as are marked."""
+    precision = rankdata(-maps[:, marked], "max", axis=1) / rankdata(-maps, "max", axis=1)[:, marked]
+    return np.stack([precision.mean(axis=1), top_words(maps, int(marked.sum()))[:, marked].mean(axis=1)])
+
+
+def by_chance(marked: NDArray[np.bool_]) -> tuple[float, float]:
+    """The same two, expected of a random ranking. Some words must be marked, and some not."""
+    words, count = len(marked), int(marked.sum())
+    harmonic = np.sum(1 / np.arange(1, words + 1))
+    return (count - 1 + (words - count) * harmonic / words) / (words - 1), count / words

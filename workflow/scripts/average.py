@@ -1,0 +1,12 @@
+from pathlib import Path
+
+import typer
+
+from seedlens.encoder.average import average_seeds
+
+
+def main(base: Path, weights: list[Path], out: Path) -> None:
+    average_seeds(base, weights, out)
+
+
+typer.run(main)

@@ -1,0 +1,28 @@
+import json
+from itertools import product
+from pathlib import Path
+
+import typer
+
+from seedlens.analysis.clusters import cluster_tables
+from seedlens.analysis.concordant import concordant_maps
+from seedlens.analysis.equivalence import equivalent_seeds
+from seedlens.layout import Layout
+from seedlens.linguistic.tagged import read_tagged
+from seedlens.tables import concatenate, write_tables
+
+
+def main(results: Path, settings: str) -> None:
+    layout, study = Layout(results), json.loads(settings)
+    tagged = read_tagged(layout.tags("test"))
+    tags = dict(zip(tagged.text_ids, tagged.by_text(tagged.words["pos"].to_numpy()), strict=True))
+    parts = [
+        cluster_tables(
+            model, method, concordant_maps(layout, model, method), equivalent_seeds(layout.tables, model), tags
+        )
+        for model, method in product(study["models"], study["methods"])
+    ]
+    write_tables(layout.tables, concatenate(parts))
+
+
+typer.run(main)

@@ -1,0 +1,17 @@
+import json
+from pathlib import Path
+
+import typer
+
+from seedlens.analysis.per_text import per_text_tables
+from seedlens.layout import Layout
+from seedlens.tables import concatenate, write_tables
+
+
+def main(results: Path, settings: str) -> None:
+    layout, study = Layout(results), json.loads(settings)
+    parts = [per_text_tables(layout, model, study["method"]) for model in study["models"]]
+    write_tables(layout.tables, concatenate(parts))
+
+
+typer.run(main)

@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import typer
+
+from seedlens.corpus.prepare import prepare
+from seedlens.parquet import write_parquet
+from seedlens.study import CorpusSettings
+from seedlens.workflow.outline import confirm
+
+
+def main(corpus: str, planned_hash: str, out: Path) -> None:
+    content = prepare(CorpusSettings.model_validate_json(corpus)).rationales()
+    confirm(content, planned_hash)
+    write_parquet(out, content)
+
+
+typer.run(main)

@@ -1,0 +1,16 @@
+import json
+from pathlib import Path
+
+import typer
+
+from seedlens.analysis.tradeoff import tradeoff_table
+from seedlens.layout import Layout
+from seedlens.tables import write_tables
+
+
+def main(results: Path, settings: str) -> None:
+    layout = Layout(results)
+    write_tables(layout.tables, {"tradeoff": tradeoff_table(layout, **json.loads(settings))})
+
+
+typer.run(main)
