@@ -18,8 +18,8 @@ from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagger import pipeline, tag
 from seedlens.linguistic.values import feature_values
+from seedlens.settings import LinguisticSettings
 from seedlens.stats.fitting import fit_regression
-from seedlens.study import LinguisticSettings
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 parser = argparse.ArgumentParser(description=__doc__)

@@ -3,22 +3,32 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from seedlens.errors import InputError
+from seedlens.errors import InputError as InputError
 
 if TYPE_CHECKING:
-    from seedlens.explain.explainer import Explainer
-    from seedlens.explain.explanation import Explanation
-    from seedlens.linguistic.explainer import LinguisticExplainer, LinguisticExplanation
-
-__all__ = ["Explainer", "Explanation", "InputError", "LinguisticExplainer", "LinguisticExplanation"]
+    from seedlens.complexity.monitor import Monitor as Monitor
+    from seedlens.explain.custom import register_method as register_method
+    from seedlens.explain.ensemble import Consensus as Consensus
+    from seedlens.explain.explainer import Explainer as Explainer
+    from seedlens.explain.explanation import Explanation as Explanation
+    from seedlens.explain.explanation import KeySet as KeySet
+    from seedlens.linguistic.explainer import LinguisticExplainer as LinguisticExplainer
+    from seedlens.linguistic.explainer import LinguisticExplanation as LinguisticExplanation
+    from seedlens.results import Study as Study
 
 # Loaded on first use, so that importing the package imports neither torch nor spaCy.
 _MODULES = {
+    "Consensus": "explain.ensemble",
     "Explainer": "explain.explainer",
     "Explanation": "explain.explanation",
+    "KeySet": "explain.explanation",
     "LinguisticExplainer": "linguistic.explainer",
     "LinguisticExplanation": "linguistic.explainer",
+    "Monitor": "complexity.monitor",
+    "Study": "results",
+    "register_method": "explain.custom",
 }
+__all__ = ["InputError", *_MODULES]
 
 
 def __getattr__(name: str) -> Any:

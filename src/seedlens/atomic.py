@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
+
+PARTIAL = ".partial-"
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """A path to write to, which becomes `path` once it is on disk. A killed writer's is reused by the next."""
-    partial = path.with_name(f".partial-{path.name}")
+    """A path to write to, which becomes `path` once it is on disk."""
+    partial = path.with_name(f"{PARTIAL}{uuid4().hex[:8]}-{path.name}")
     try:
         yield partial
         with partial.open("rb") as file:

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` stays quick."""
 
+import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,6 +18,26 @@ app = typer.Typer(
 )
 
 Out = Annotated[Path, typer.Option(help="Folder to write tables/ in.", file_okay=False)]
+Results = Annotated[Path, typer.Argument(help="A study's folder, such as results/demo.")]
+Model = Annotated[str | None, typer.Option(help="Its name in the study, if there are several.")]
+Column = Annotated[str, typer.Option(help="The column of texts, in a file that is a table.")]
+Language = Annotated[str | None, typer.Option(help="A spaCy code, such as en or fr.")]
+
+
+@app.command()
+def init(
+    corpus: Annotated[Path, typer.Argument(help="A table of texts and labels, or a folder with one for each class.")],
+    out: Annotated[Path, typer.Option(help="The study file to write.")] = Path("study.yaml"),
+    text: Annotated[str | None, typer.Option(help="The column of texts, if it is not found.")] = None,
+    label: Annotated[str | None, typer.Option(help="The column of labels, if it is not found.")] = None,
+    language: Language = None,
+    encoding: Annotated[str, typer.Option(help="The corpus's encoding, such as cp1252.")] = "utf-8",
+) -> None:
+    """Write a study file for a corpus."""
+    from seedlens.commands.init import write_study
+
+    print(write_study(corpus, out, text, label, language, encoding))
+    print(f"Wrote {out}. Next: seedlens run {shlex.quote(str(out))}")
 
 
 @app.command(
@@ -25,7 +47,7 @@ Out = Annotated[Path, typer.Option(help="Folder to write tables/ in.", file_okay
 def run(context: typer.Context) -> None:
     """Run a study, rebuilding only what is outdated. Results go to results/NAME in this folder.
 
-    With no study file, run ./config.yaml if there is one, and otherwise the demo. `-n` lists the jobs.
+    With no study file, run ./config.yaml or else ./study.yaml, and if there is neither the demo. `-n` lists the jobs.
     """
     from seedlens.workflow.launch import launch
 
@@ -34,6 +56,74 @@ def run(context: typer.Context) -> None:
         raise typer.Exit(1)
     if report:
         print(f"The report is at {report}")
+
+
+@app.command()
+def status(
+    study: Annotated[Path | None, typer.Argument(help="The study file, found as `run` finds it.")] = None,
+) -> None:
+    """Say what is done, what is outdated, and why."""
+    from seedlens.workflow.status import describe
+
+    print(describe(study))
+
+
+@app.command()
+def explain(
+    source: Annotated[
+        str, typer.Argument(metavar="MODEL", help="A classifier's name or folder, or a study's results.")
+    ],
+    texts: Annotated[list[str] | None, typer.Argument(metavar="TEXT...", help="One or more texts.")] = None,
+    file: Annotated[Path | None, typer.Option(help="A .txt file with a text on each line, or a table.")] = None,
+    column: Column = "text",
+    method: Annotated[str, typer.Option(help="Such as lrp, attnlrp or occlusion.")] = "lrp",
+    language: Language = None,
+    model: Model = None,
+    seed: Annotated[int | None, typer.Option(help="One of a study's seeds, in place of the consensus.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A .json or .html file to write.", dir_okay=False)] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Explain texts by one classifier, or by the consensus of a study's equivalent models."""
+    from seedlens.commands import explain as command
+    from seedlens.commands.texts import read_texts
+
+    if out and (
+        out.suffix.lower() not in (".json", ".html")
+        or not out.parent.is_dir()
+        or (file and out.resolve() == file.resolve())
+    ):
+        raise InputError(f"Cannot write {out}. Give --out a .json or .html file of its own, in a folder that exists.")
+    if not (given := [*(texts or []), *(read_texts(file, column) if file else [])]):
+        raise InputError("There is nothing to explain. Give a text in quotes, or a file with --file.")
+    for text in texts or []:
+        if os.path.isfile(text):  # noqa: PTH113  (Path.is_file raises on a long text)
+            raise InputError(f"{text} is a file. To explain the texts in it, write --file before it.")
+    explanations = command.explain_texts(source, given, method.lower(), language, model, seed)
+    if out:
+        command.write_file(out, explanations)
+    if as_json:
+        print(command.as_json(explanations))
+    elif out:
+        print(f"The explanations are in {out}")
+    else:
+        command.show(explanations)
+
+
+@app.command()
+def monitor(
+    results: Results,
+    texts: Annotated[
+        Path, typer.Argument(help="A .txt file with a text on each line, a table, or - for standard input.")
+    ],
+    column: Column = "text",
+    false_alarm_rate: Annotated[float, typer.Option(help="The chance of any alarm if nothing drifts.")] = 0.01,
+    fail_on_alarm: Annotated[bool, typer.Option("--fail-on-alarm", help="Exit with status 1 on an alarm.")] = False,
+) -> None:
+    """Classify a stream of texts, estimate each decision's complexity, and raise an alarm if it drifts."""
+    from seedlens.commands.monitor import watch
+
+    if watch(results, texts, column, false_alarm_rate) and fail_on_alarm:
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -63,7 +153,7 @@ def analyze(
 ) -> None:
     """Measure how far explanations made elsewhere agree between seeds."""
     from seedlens.analysis.imported import tables_from_explanations
-    from seedlens.study import StabilitySettings
+    from seedlens.settings import StabilitySettings
 
     tables = tables_from_explanations(explanations, StabilitySettings.model_validate({}))
     shown = ["model", "method", "size", "compared_texts", "split_half_r", "pairwise_r", "pairwise_low", "pairwise_high"]
@@ -72,26 +162,37 @@ def analyze(
 
 @app.command()
 def export(
-    results: Annotated[Path, typer.Argument(help="A study's folder, such as results/demo.")],
+    results: Results,
     seed: Annotated[int, typer.Option(help="The seed to export.")],
     out: Annotated[Path, typer.Option(help="A new or empty folder.", file_okay=False)],
-    model: Annotated[str | None, typer.Option(help="Its name in the study, if there are several.")] = None,
+    model: Model = None,
 ) -> None:
     """Write one trained model as a folder that transformers loads."""
-    from seedlens.export import export_model
+    from seedlens.results import Study
 
-    export_model(results, model, seed, out)
+    Study.open(results).export(seed, out, model)
     print(f"The model is in {out}")
+
+
+@app.command()
+def schema(as_json: Annotated[bool, typer.Option("--json", help="Print JSON Schema, for editors.")] = False) -> None:
+    """List every setting of a study file."""
+    from seedlens.commands.schema import json_schema, settings_table
+
+    print(json_schema() if as_json else settings_table())
 
 
 def _deliver(tables: dict[str, Any], summary: Any, out: Path, source: Path) -> None:
     from seedlens.layout import Layout
+    from seedlens.report.latex import write_latex
     from seedlens.tables import write_tables
 
     layout = Layout(out)
     if layout.models.exists() or source.resolve() in [layout.table(name).resolve() for name in tables]:
         raise InputError(f"Writing in {out} would overwrite a study's tables or {source}. Choose another --out.")
     write_tables(layout.tables, tables)
+    for name in tables:
+        write_latex(layout, name)
     print(summary.to_string(index=False, float_format="{:.4g}".format))
     print(f"The tables are in {layout.tables}")
 
@@ -99,6 +200,6 @@ def _deliver(tables: dict[str, Any], summary: Any, out: Path, source: Path) -> N
 def main() -> None:
     try:
         app()
-    except (InputError, PermissionError, NotADirectoryError) as error:
+    except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

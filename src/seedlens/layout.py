@@ -55,6 +55,10 @@ class Layout:
     def weights(self, model: str = "{model}", seed: int | str = "{seed}") -> Path:
         return self.models / model / f"seed-{seed}.safetensors"
 
+    @property
+    def just_trained(self) -> Path:
+        return self.root / ".just-trained"
+
     def predictions(self, model: str = "{model}", seed: int | str = "{seed}") -> Path:
         return self.root / "predictions" / model / f"seed-{seed}.parquet"
 

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
@@ -30,6 +31,7 @@ _TEXT_COLUMNS = (
     "before",
     "after",
     "tag",
+    "file",
 )
 # A leading apostrophe is escaped too, which makes the escape reversible.
 _FORMULA = r"^(?!-\d+$)(\s*[=+\-@']|[\t\r])"
@@ -52,12 +54,16 @@ def with_key(tables: Tables, **key: object) -> Tables:
 def write_tables(folder: Path, tables: Tables) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        escaped = table.apply(_escape) if len(table) else table
-        # With these line ends the csv module leaves a carriage return unquoted, where it would start a new row.
-        has_return = any(cells.str.contains("\r").any() for _, cells in table.select_dtypes("str").items())
-        quoting = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
         with atomic(folder / f"{name}.csv") as partial:
-            escaped.to_csv(partial, index=False, lineterminator="\n", quoting=quoting)
+            write_csv(partial, table)
+
+
+def write_csv(target: Path | TextIO, table: pd.DataFrame, header: bool = True) -> None:
+    escaped = table.apply(_escape) if len(table) else table
+    # With these line ends the csv module leaves a carriage return unquoted, where it would start a new row.
+    has_return = any(cells.str.contains("\r").any() for _, cells in escaped.select_dtypes("str").items())
+    quoting = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
+    escaped.to_csv(target, index=False, header=header, lineterminator="\n", quoting=quoting)
 
 
 def _escape(column: pd.Series) -> pd.Series:

@@ -10,7 +10,7 @@ from seedlens.corpus.word_table import Text
 from seedlens.corpus.words import word_spans
 from seedlens.errors import InputError
 from seedlens.report.findings import flagged_shortcuts
-from seedlens.study import CorpusSettings
+from seedlens.settings import CorpusSettings
 
 ROWS = [(f"texte {i}", "news" if i % 4 else "NA") for i in range(200)]
 

@@ -1,11 +1,15 @@
 import re
+from importlib.metadata import version
 from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
 
 from seedlens.layout import FIGURE_FORMATS
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS, DEFAULT_MAP, ENRICHED, LINGUISTIC, MAPS
-from seedlens.study import STREAMS
+from seedlens.settings import STREAMS
 from seedlens.workflow.fingerprint import canonical
-from seedlens.workflow.plan import TEMPLATES, Plan, Untracked, refusing
+from seedlens.workflow.plan import TEMPLATES, Plan, refusing
+from seedlens.workflow.shell import Untracked
 
 HERE = Path(workflow.snakefile).parents[2]
 
@@ -16,7 +20,10 @@ if not workflow.overwrite_configfiles:
 
 
 with refusing():
-    plan = Plan(config, Path(workflow.configfiles[-1]), HERE, workflow.output_settings.dryrun)
+    # As a module, the workflow may be given its settings with no file. Their paths then start from the working folder.
+    study_file = Path(workflow.configfiles[-1] if workflow.configfiles else "config")
+    in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    plan = Plan(config, study_file, HERE, workflow.output_settings.dryrun, in_conda)
 
 study, layout, outline = plan.study, plan.layout, plan.outline
 MODELS, METHODS, SPLITS = sorted(study.models), sorted(study.explain.methods), sorted(outline.texts)
@@ -32,7 +39,7 @@ ENVIRONMENT = str(HERE / "envs" / "seedlens.yaml")
 RESULTS = Untracked(layout.root)
 DEVICE = Untracked(study.device)
 CAPTIONS = TEMPLATES / "captions"
-TABLE_NEEDS = {"mem_mb": lambda wildcards, attempt: 2000 * attempt, "runtime": lambda wildcards, attempt: 60 * attempt}
+TABLE_NEEDS = plan.needs.tables(plan.explained_texts)
 # Quick jobs that can find a fault go before any training.
 EARLY = 10
 
@@ -66,4 +73,9 @@ wildcard_constraints:
 
 onstart:
     with refusing():
-        plan.start()
+        forecast = plan.start(list(workflow.dag.needrun_jobs()), workflow.resource_settings.cores or 1)
+    logger.info(str(forecast), extra={"forecast": forecast})
+
+
+onsuccess:
+    plan.finish()

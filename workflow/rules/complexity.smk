@@ -23,7 +23,7 @@ rule key_sets:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(KEY_SET_TEXTS, passes=50, more_tokens=COMPLEXITY.pruning_tokens),
+        **plan.needs.inference(KEY_SET_TEXTS, passes=50, more_tokens=COMPLEXITY.pruning_tokens),
     params:
         **plan.job("key_sets", texts=KEY_SET_TEXTS, **COMPLEXITY.model_dump(include={"recognizer", "pruning_tokens"})),
         device=DEVICE,
@@ -67,7 +67,7 @@ rule recognizers:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(COMPLEXITY.truth_texts, passes=0, more_tokens=25_000, model=WATCHED),
+        **plan.needs.inference(COMPLEXITY.truth_texts, passes=0, more_tokens=25_000, model=WATCHED),
     params:
         **plan.job("recognizers", texts=COMPLEXITY.truth_texts, **WATCHED_JOB),
         results=RESULTS,
@@ -95,7 +95,7 @@ rule monitor:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(COMPLEXITY.monitor_texts, passes=25, model=WATCHED),
+        **plan.needs.inference(COMPLEXITY.monitor_texts, passes=25, model=WATCHED),
     params:
         **plan.job("monitor", texts=COMPLEXITY.monitor_texts, **WATCHED_JOB),
         results=RESULTS,

@@ -23,7 +23,7 @@ use rule explain as mine with:
     benchmark:
         layout.benchmark("mine", "{model}", "{method}", "{seed}")
     resources:
-        **plan.needs(plan.mined_texts),
+        **plan.needs.inference(plan.mined_texts),
 
 
 rule word_lists:

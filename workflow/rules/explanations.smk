@@ -35,7 +35,7 @@ rule explain:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(plan.explained_texts),
+        **plan.needs.inference(plan.explained_texts),
     params:
         **plan.job("explain", start_layer=study.explain.start_layer, dtype="float32", texts=None),
         method_code=plan.method_code,
@@ -59,7 +59,7 @@ rule rounding:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(ROUNDING_TEXTS, copies=2),
+        **plan.needs.inference(ROUNDING_TEXTS, copies=2),
     params:
         **plan.job("explain", start_layer=study.explain.start_layer, dtype="float64", texts=ROUNDING_TEXTS),
         method_code=plan.method_code,

@@ -20,7 +20,7 @@ rule faithfulness:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(JUDGED_TEXTS, passes=8 + 16 * len(METHODS)),
+        **plan.needs.inference(JUDGED_TEXTS, passes=8 + 16 * len(METHODS)),
     params:
         **plan.job("faithfulness", methods=METHODS, texts=JUDGED_TEXTS),
         results=RESULTS,

@@ -39,15 +39,22 @@ rule train:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.training_needs(),
+        **plan.needs.training(outline.texts["train"]),
     params:
         run=plan.command("train"),
         code=plan.code("train"),
         tracked=plan.tracked_recipe,
         settings=plan.seed_settings,
+        first=plan.just_trained,
+        folder=Untracked(layout.just_trained),
         device=DEVICE,
     shell:
-        "{params.run} {input.base:q} {input.texts:q} {wildcards.seed} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+        """
+        exec >{log:q} 2>&1
+        mkdir -p {params.folder}
+        test -e {params.first} || {params.run} {input.base:q} {input.texts:q} {wildcards.seed} {params.settings:q} {params.device} {threads} {params.first}
+        ln {params.first} {output:q} || mv {params.first} {output:q}
+        """
 
 
 rule averaged_base:
@@ -84,7 +91,7 @@ rule average:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards: plan.costs(wildcards.model).inference_mb(),
+        mem_mb=lambda wildcards, attempt: attempt * plan.costs(wildcards.model).inference_mb(),
     params:
         **plan.job("average"),
     shell:
@@ -107,7 +114,7 @@ rule predict:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs(plan.evaluated_texts, passes=1),
+        **plan.needs.inference(plan.evaluated_texts, passes=1),
     params:
         **plan.job("predict"),
         device=DEVICE,

@@ -10,13 +10,6 @@ use rule train as train_varied with:
         layout.log("train_varied", "{model}", "{stream}", "{seed}"),
     benchmark:
         layout.benchmark("train_varied", "{model}", "{stream}", "{seed}")
-    params:
-        run=plan.command("train"),
-        code=plan.code("train"),
-        tracked=plan.tracked_recipe,
-        held=VARIED_SEEDS[:1],
-        settings=plan.seed_settings,
-        device=DEVICE,
 
 
 use rule explain as explain_varied with:

@@ -71,7 +71,12 @@ rule report:
         **TABLE_NEEDS,
     params:
         **plan.job(
-            "report", study=plan.reported_settings(), order=list(study.models), methods=SHOWN_METHODS, **plan.origins()
+            "report",
+            study=plan.reported_settings(),
+            order=list(study.models),
+            methods=SHOWN_METHODS,
+            versions={"seedlens": version("seedlens")},
+            checksums=outline.checksums,
         ),
         templates=plan.template_hash(),
         results=RESULTS,

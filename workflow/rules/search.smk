@@ -14,7 +14,7 @@ rule search:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.training_needs(),
+        **plan.needs.training(outline.texts["train"]),
     params:
         run=plan.command("train"),
         score=plan.command("search_score"),

@@ -5,7 +5,7 @@ import typer
 from seedlens.corpus.prepare import prepare
 from seedlens.corpus.summary import summary_tables
 from seedlens.layout import Layout
-from seedlens.study import CorpusSettings
+from seedlens.settings import CorpusSettings
 from seedlens.tables import write_tables
 
 

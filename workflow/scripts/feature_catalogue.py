@@ -7,7 +7,7 @@ from seedlens.downloads import Downloads
 from seedlens.formats import stamp
 from seedlens.layout import Layout
 from seedlens.linguistic.catalogue import resolve
-from seedlens.study import LinguisticSettings
+from seedlens.settings import LinguisticSettings
 from seedlens.workflow.outline import confirm
 
 

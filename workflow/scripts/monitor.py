@@ -3,7 +3,7 @@ from pathlib import Path
 
 import typer
 
-from seedlens.complexity.estimator import StoredMonitor, drift_scores, size_classes
+from seedlens.complexity.estimator import StoredMonitor, checksum, drift_scores, size_classes
 from seedlens.complexity.monitor_fitting import fit_estimator, labelled_sample, monitor_table, signals_of
 from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.word_table import read_words
@@ -12,7 +12,6 @@ from seedlens.encoder.selection import best_on_validation
 from seedlens.encoder.store import load_seed
 from seedlens.layout import Layout
 from seedlens.tables import with_key, write_tables
-from seedlens.workflow.fingerprint import file_hash
 
 
 def main(results: Path, settings: str, device: str, threads: int) -> None:
@@ -27,7 +26,7 @@ def main(results: Path, settings: str, device: str, threads: int) -> None:
         held_out = signals_of(classifier, read_words(layout.explained))
     estimator = fit_estimator(*fitted_on)
     reference = drift_scores(estimator.probabilities(held_out)).tolist()
-    StoredMonitor(model, seed, file_hash(layout.weights(model, seed)), estimator, reference).save(layout.monitor)
+    StoredMonitor(model, seed, checksum(layout.weights(model, seed)), estimator, reference).save(layout.monitor)
     sizes = size_classes(read_key_sets({seed: layout.key_sets(model, seed)})["size"])
     table = monitor_table(estimator, fitted_on, (held_out[: len(sizes)], sizes))
     write_tables(layout.tables, with_key({"monitor": table}, model=model, seed=seed))

@@ -4,7 +4,7 @@ import typer
 
 from seedlens.corpus.prepare import prepare
 from seedlens.parquet import write_parquet
-from seedlens.study import CorpusSettings
+from seedlens.settings import CorpusSettings
 from seedlens.workflow.outline import confirm
 
 

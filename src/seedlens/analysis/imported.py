@@ -11,9 +11,9 @@ from seedlens.analysis.equivalence import equivalence_tables
 from seedlens.analysis.stability import stability_tables
 from seedlens.errors import InputError
 from seedlens.explain.store import TextMaps
-from seedlens.sheets import Sheet, read_sheet
+from seedlens.inputs.sheet import Sheet, read_sheet
+from seedlens.settings import StabilitySettings
 from seedlens.stats.accuracy import has_learned
-from seedlens.study import StabilitySettings
 from seedlens.tables import Tables, concatenate
 
 _UNNAMED = "imported"

@@ -22,7 +22,9 @@ def per_text_tables(layout: Layout, model: str, method: str) -> Tables:
         confidence = np.mean([file["probability"].to_numpy() for file in files], axis=0)
         texts["confidence"] = pd.Series(confidence, files[0]["text_id"].to_pylist())
     key_sets = read_table(layout.tables, "complexity", model=model)
-    texts["key_set_size"] = key_sets[key_sets["seed"].isin(seeds)].groupby("text_id")["key_set_size"].median().reindex(texts.index)
+    texts["key_set_size"] = (
+        key_sets[key_sets["seed"].isin(seeds)].groupby("text_id")["key_set_size"].median().reindex(texts.index)
+    )
     pairs = {trait: texts[[trait, "pairwise_r"]].dropna().to_numpy(float) for trait in TRAITS}
     trends = [(trait, len(values), *rank_correlation(*values.T)) for trait, values in pairs.items()]
     tables = {

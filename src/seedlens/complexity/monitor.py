@@ -9,7 +9,7 @@ from typing import Self
 import torch
 from scipy.special import softmax
 
-from seedlens.complexity.estimator import SIZE_CLASSES, StoredMonitor, drift_scores
+from seedlens.complexity.estimator import SIZE_CLASSES, StoredMonitor, checksum, drift_scores
 from seedlens.complexity.signals import signals
 from seedlens.corpus.clean import Cleaning
 from seedlens.encoder.classifier import Classifier
@@ -19,7 +19,6 @@ from seedlens.errors import InputError
 from seedlens.explain.explanation import listed_texts
 from seedlens.layout import Layout
 from seedlens.stats.drift import DriftAlarm
-from seedlens.workflow.fingerprint import file_hash
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class Monitor:
             )
         stored = StoredMonitor.load(layout.monitor)
         weights = layout.weights(stored.model, stored.seed)
-        if not weights.exists() or file_hash(weights) != stored.weights_checksum:
+        if not weights.exists() or checksum(weights) != stored.weights_checksum:
             raise InputError(f"The monitor was fitted to another model than {weights}. Run the study again.")
         classifier = load_seed(layout.base(stored.model), weights)
         classifier.encoder.to(choose_device(device))

@@ -10,6 +10,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+MAX_CHARACTERS = 1_000_000  # in one text; also the most that spaCy tags
 URL = "<URL>"
 NUMBER = "NBR"
 

@@ -22,7 +22,7 @@ from seedlens.corpus.read import (
 )
 from seedlens.corpus.sample import balanced, shuffled_classes
 from seedlens.errors import InputError
-from seedlens.study import CorpusSettings
+from seedlens.settings import CorpusSettings
 
 MAX_CLASSES = 1000
 _HELD_OUT_SHARE = 0.1

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedlens.corpus import rationales
-from seedlens.corpus.clean import Cleaning
+from seedlens.corpus.clean import MAX_CHARACTERS, Cleaning
 from seedlens.errors import InputError
-from seedlens.sheets import read_sheet
-from seedlens.study import CorpusSettings
+from seedlens.inputs.sheet import read_sheet
+from seedlens.settings import CorpusSettings
 
 TRAIN, VALIDATION, TEST = IN_DOMAIN = ("train", "validation", "test")
 _SPLIT_SPELLINGS = {"dev": VALIDATION, "val": VALIDATION, "valid": VALIDATION, "training": TRAIN, "testing": TEST}
@@ -45,6 +45,13 @@ def read_rows(path: Path, settings: CorpusSettings, split: str | None = None) ->
         raise InputError(
             f"The column {settings.text!r} of {path} is empty. Set `corpus.text` to the one with the texts."
         )
+    for row, text in enumerate(sheet.columns[settings.text]):
+        if len(text) > MAX_CHARACTERS:
+            raise sheet.error(
+                row,
+                f"the text {text[:30]!r}... has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Cut it "
+                "or split it: a model reads only its start.",
+            )
     clean, count = cleaning_of(settings), len(sheet.lines)
 
     ids = sheet.columns.get(settings.id or "", [])

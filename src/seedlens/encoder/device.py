@@ -1,5 +1,6 @@
 """Choose where the encoder runs."""
 
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -36,6 +37,12 @@ def lease(locks: Sequence[Path]) -> Iterator[int]:
         return
 
 
+def gpu_locks(gpus: Sequence[object], jobs_per_gpu: int) -> list[Path]:
+    """Every GPU's first place comes before any second one, so that jobs spread out before they share."""
+    folder = Path(tempfile.gettempdir())
+    return [folder / f"seedlens-{getuser()}-{gpu}-{place}.lock" for place in range(jobs_per_gpu) for gpu in gpus]
+
+
 @contextmanager
 def job_device(wanted: str, threads: int) -> Iterator[torch.device]:
     """The device for one workflow job. Snakemake counts GPUs but assigns none, so each job leases its own."""
@@ -46,6 +53,6 @@ def job_device(wanted: str, threads: int) -> Iterator[torch.device]:
         return
     # Named by UUID, because every job that a scheduler confines to one GPU sees it as number 0.
     gpus = [torch.cuda.get_device_properties(i).uuid for i in range(torch.cuda.device_count())]
-    with lease([Path(tempfile.gettempdir(), f"seedlens-{getuser()}-{gpu}.lock") for gpu in gpus]) as index:
-        torch.cuda.set_device(index)
-        yield torch.device("cuda", index)
+    with lease(gpu_locks(gpus, int(os.environ.get("SEEDLENS_JOBS_PER_GPU", 1)))) as index:
+        torch.cuda.set_device(index % len(gpus))
+        yield torch.device("cuda", index % len(gpus))

@@ -1,22 +1,47 @@
 """Trained classifiers, to and from the folders that transformers loads."""
 
+from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
-from seedlens.encoder.checkpoint import quiet_transformers, read_checkpoint
+from seedlens.encoder.architecture import Architecture
+from seedlens.encoder.checkpoint import Checkpoint, quiet_transformers, read_checkpoint
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.embedding import CutEmbedding
 from seedlens.encoder.model import Encoder
-from seedlens.encoder.names import to_transformers
+from seedlens.encoder.names import from_transformers, their_names, to_transformers
 from seedlens.encoder.store import load_seed
 from seedlens.errors import InputError
 
 
 def import_classifier(source: str, dtype: torch.dtype) -> tuple[Classifier, str | None]:
     """The classifier in a folder or on the hub, and its language if seedlens exported it."""
-    architecture, weights, config, tokenizer = read_checkpoint(source, dtype)
+    return _as_classifier(read_checkpoint(source, dtype), source)
+
+
+def copy_classifier(model: Any, tokenizer: Any, dtype: torch.dtype) -> tuple[Classifier, str | None]:
+    """The same from a transformers model and tokenizer in memory, with which it shares nothing."""
+    if not hasattr(model, "config") or not getattr(tokenizer, "is_fast", False):
+        raise InputError("Give a transformers classifier and its fast tokenizer, or use Explainer.from_pretrained.")
+    source = type(model).__name__
+    architecture = Architecture.from_config(model.config.to_dict(), source)
+    state = {name: value.to("cpu", dtype, copy=True) for name, value in model.state_dict().items()}
+    weights = from_transformers(architecture, state)
+    if (
+        not {name for name in their_names(architecture) if not name.startswith(("pool.", "classifier."))}
+        <= weights.keys()
+    ):
+        raise InputError(
+            f"{source} lacks a classifier's weights. Give a ...ForSequenceClassification, with adapters merged."
+        )
+    return _as_classifier(Checkpoint(architecture, weights, model.config, deepcopy(tokenizer)), source)
+
+
+def _as_classifier(checkpoint: Checkpoint, source: str) -> tuple[Classifier, str | None]:
+    architecture, weights, config, tokenizer = checkpoint
     if not {"pool.weight", "classifier.weight"} <= weights.keys():
         raise InputError(
             f"The model {source} has no classification head, so it makes no decision to explain. "

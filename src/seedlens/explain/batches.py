@@ -39,8 +39,10 @@ def apply(
         wanted = None if targets is None else torch.tensor([int(targets[i]) for i in indices], device=device)
         try:
             logits, relevances = method(batch, wanted)
-        except torch.OutOfMemoryError:
-            if len(indices) == 1:
+        except RuntimeError as error:
+            # Only the GPU's allocator has an exception of its own.
+            is_full = isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error)
+            if len(indices) == 1 or not is_full:
                 raise
         else:
             for index, relevance, of_text in zip(indices, relevances, logits.detach().cpu(), strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from seedlens.complexity.key_sets import find_key_sets
 from seedlens.corpus.clean import Cleaning
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.device import choose_device
-from seedlens.encoder.exchange import import_classifier
+from seedlens.encoder.store import load_seed
 from seedlens.errors import InputError
 from seedlens.explain.explanation import Explanation, KeySet, NewTexts
 from seedlens.explain.masking import Masker
@@ -20,12 +21,33 @@ from seedlens.explain.words import WordExplainer
 
 
 class Explainer:
-    def __init__(self, classifier: Classifier, language: str) -> None:
-        self.labels = classifier.labels
-        self.language = language
-        self._cleaning = None if classifier.cleaning is None else Cleaning(**classifier.cleaning)
-        self._classifier = classifier
-        self._explain = WordExplainer(classifier)
+    @torch.inference_mode(False)
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any = None,
+        language: str | None = None,
+        device: str | torch.device = "auto",
+        dtype: torch.dtype = torch.float32,
+    ) -> None:
+        """Explain a transformers classifier that is in memory. It and its tokenizer are copied, and left unchanged.
+
+        `language` is a spaCy code that says how to split words. It defaults to that of the study which exported
+        the model, and otherwise to spaCy's multilingual rules.
+        """
+        if dtype not in (torch.float32, torch.float64):
+            raise InputError(f"LRP divides by values near zero, which {dtype} cannot hold. Use float32 or float64.")
+        if not isinstance(model, Classifier):
+            from seedlens.encoder.exchange import copy_classifier  # a study's own models need no transformers
+
+            model, stored_language = copy_classifier(model, tokenizer, dtype)
+            language = language or stored_language
+        model.encoder.to(choose_device(device))
+        self.labels: list[str] = model.labels
+        self.language = language or "xx"
+        self._cleaning = None if model.cleaning is None else Cleaning(**model.cleaning)
+        self._classifier = model
+        self._explain = WordExplainer(model)
 
     @classmethod
     @torch.inference_mode(False)
@@ -36,17 +58,17 @@ class Explainer:
         device: str | torch.device = "auto",
         dtype: torch.dtype = torch.float32,
     ) -> Self:
-        """Load a fine-tuned classifier from a folder or the Hugging Face hub.
+        """Load a fine-tuned classifier from a folder or the Hugging Face hub."""
+        from seedlens.encoder.exchange import import_classifier
 
-        `language` is a spaCy code that says how to split words. It defaults to that of the study which exported
-        the model, and otherwise to spaCy's multilingual rules.
-        """
-        if dtype not in (torch.float32, torch.float64):
-            raise InputError(f"LRP divides by values near zero, which {dtype} cannot hold. Use float32 or float64.")
-        chosen = choose_device(device)
         classifier, stored_language = import_classifier(fspath(name_or_folder), dtype)
-        classifier.encoder.to(chosen)
-        return cls(classifier, language or stored_language or "xx")
+        return cls(classifier, None, language or stored_language, device, dtype)
+
+    @classmethod
+    @torch.inference_mode(False)
+    def from_seed(cls, base: Path, weights: Path, language: str | None, device: str) -> Self:
+        """For `Study.explainer`."""
+        return cls(load_seed(base, weights), None, language, device)
 
     def explain(self, texts: str | Iterable[str], method: str = "lrp", start_layer: int = 1) -> list[Explanation]:
         """One explanation of the predicted class for each text. Spans index the texts as they were passed."""

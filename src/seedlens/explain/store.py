@@ -46,12 +46,21 @@ def read_explanations(paths: Sequence[Path]) -> Iterator[TextMaps]:
         return
     details = read_details(paths[0])
     for block in range(-(-details["texts"] // details["texts_per_block"])):
-        tables = [read_parquet(path, ["text_id", "label", "relevance"], block) for path in paths]
-        text_ids = tables[0]["text_id"].to_pylist()
-        for path, table in zip(paths, tables, strict=True):
-            if table["text_id"].to_pylist()[: len(text_ids)] != text_ids:
-                raise ValueError(f"{path} explains other texts than {paths[0]}. Delete it and run the study again.")
-        labels = [table["label"].to_pylist() for table in tables]
-        maps = [table["relevance"].to_numpy() for table in tables]
-        for i, text_id in enumerate(text_ids):
-            yield TextMaps(text_id, np.array([of[i] for of in labels]), np.stack([of[i] for of in maps]))
+        yield from _read_block(paths, block)
+
+
+def read_text_maps(paths: Sequence[Path], index: int) -> TextMaps:
+    block, place = divmod(index, read_details(paths[0])["texts_per_block"])
+    return list(_read_block(paths, block))[place]
+
+
+def _read_block(paths: Sequence[Path], block: int) -> Iterator[TextMaps]:
+    tables = [read_parquet(path, ["text_id", "label", "relevance"], block) for path in paths]
+    text_ids = tables[0]["text_id"].to_pylist()
+    for path, table in zip(paths, tables, strict=True):
+        if table["text_id"].to_pylist()[: len(text_ids)] != text_ids:
+            raise ValueError(f"{path} explains other texts than {paths[0]}. Delete it and run the study again.")
+    labels = [table["label"].to_pylist() for table in tables]
+    maps = [table["relevance"].to_numpy() for table in tables]
+    for i, text_id in enumerate(text_ids):
+        yield TextMaps(text_id, np.array([of[i] for of in labels]), np.stack([of[i] for of in maps]))

@@ -16,7 +16,7 @@ from seedlens.formats import unstamp
 from seedlens.linguistic.feature import BASIC, ENRICHED, Feature, Tagging
 from seedlens.linguistic.glossary import PARTS_OF_SPEECH
 from seedlens.linguistic.lexicons import Lexicon, as_entry, read_word_list
-from seedlens.study import FeatureSettings, LexiconSettings, LinguisticSettings
+from seedlens.settings import FeatureSettings, LexiconSettings, LinguisticSettings
 
 
 @dataclass(frozen=True)

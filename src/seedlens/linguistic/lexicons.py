@@ -15,7 +15,8 @@ from pydantic import BaseModel, ConfigDict
 
 from seedlens.corpus.clean import Cleaning
 from seedlens.errors import InputError
-from seedlens.sheets import decode, read_sheet
+from seedlens.inputs.delimited import decode
+from seedlens.inputs.sheet import read_sheet
 
 _clean = Cleaning(replace_urls=False, replace_numbers=False)
 

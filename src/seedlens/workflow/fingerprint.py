@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from seedlens.errors import InputError
+from seedlens.inputs.folder import text_files
 
 PACKAGE = Path(__file__).parents[1]
 _CHECKPOINT_SUFFIXES = (".json", ".safetensors", ".txt", ".model")
@@ -22,6 +23,9 @@ def value_hash(value: object) -> str:
 
 
 def file_hash(path: Path) -> str:
+    """Of a file, or of a corpus that is a folder of texts."""
+    if path.is_dir():
+        return value_hash([(name.as_posix(), file_hash(path / name)) for name in text_files(path)])
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -50,11 +54,15 @@ def _read(path: Path) -> tuple[str, list[Path]]:
     tree = ast.parse(path.read_bytes())
     imported: list[Path] = []
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
-            del node.body[0]
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [line for line in node.body if not _is_docstring(line)]
         imported += _imported_files(node)
     # Unlike ast.dump, unparsing does not spell out the fields that each Python release adds.
     return value_hash(ast.unparse(tree)), imported
+
+
+def _is_docstring(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant) and isinstance(line.value.value, str)
 
 
 def _imported_files(node: ast.AST) -> Iterator[Path]:

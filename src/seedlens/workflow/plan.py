@@ -1,41 +1,36 @@
 """A checked study, and the params that make Snakemake rerun exactly the jobs that are outdated."""
 
 import json
-import shlex
+import shutil
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from seedlens.atomic import PARTIAL
 from seedlens.downloads import Downloads
 from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.locate import find_architecture
 from seedlens.errors import InputError
 from seedlens.layout import Layout
 from seedlens.linguistic.catalogue import resolve, tagger_version
-from seedlens.study import DEFAULT_MAX_TOKENS, STREAMS, StudySettings
+from seedlens.settings import DEFAULT_MAX_TOKENS, STREAMS
+from seedlens.study import StudySettings
 from seedlens.workflow.checks import check_fit, check_language, method_hash
-from seedlens.workflow.costs import EPOCH_PASSES, Costs, method_passes
+from seedlens.workflow.costs import Costs
 from seedlens.workflow.fingerprint import PACKAGE, canonical, checkpoint_hash, code_hash, file_hash, value_hash
+from seedlens.workflow.forecast import Forecast
+from seedlens.workflow.lock import hold_study
+from seedlens.workflow.needs import Needs
 from seedlens.workflow.outline import Outline, cached_outline
 from seedlens.workflow.provenance import Provenance
+from seedlens.workflow.shell import Untracked, launcher
 
 _CACHE = Path(".snakemake", "seedlens")
-_CHARACTERS_PER_TOKEN = 3
+_CHARACTERS_PER_TOKEN, _FEWEST_CHARACTERS_PER_TOKEN = 4, 3
 TEMPLATES = PACKAGE / "report" / "templates"
-
-
-class Untracked:
-    """Shell words that are no reason to rerun a job: Snakemake compares only params of built-in types."""
-
-    def __init__(self, *words: object) -> None:
-        self._words = words
-
-    def __str__(self) -> str:
-        return shlex.join(map(str, self._words))
 
 
 @contextmanager
@@ -43,7 +38,7 @@ def refusing() -> Iterator[None]:
     """Stop Snakemake with an input error's message alone."""
     try:
         yield
-    except InputError as error:
+    except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None
 
@@ -52,8 +47,12 @@ def results_folder(name: str) -> Path:
     return Path("results", name)
 
 
+def lock_file(name: str) -> Path:
+    return _CACHE / f"{name}.lock"
+
+
 class Plan:
-    def __init__(self, config: Mapping[str, Any], study_file: Path, home: Path, dry_run: bool) -> None:
+    def __init__(self, config: Mapping[str, Any], study_file: Path, home: Path, dry_run: bool, in_conda: bool) -> None:
         """`home` is the Snakefile's folder."""
         self.study = study = StudySettings.parse(config, study_file)
         self.layout = Layout(results_folder(study.name))
@@ -67,7 +66,8 @@ class Plan:
         self.outline = cached_outline(self.corpus, _CACHE) if corpus_file else Outline.assumed(study.corpus)
         self.catalogue = resolve(study.linguistic, study.language, self.languages, self._downloads)
         self._custom_code = {name: method_hash(name, path) for name, path in study.explain.custom.items()}
-        self.gpus = int(study.device != "cpu")
+        self._launcher = launcher(_CACHE, in_conda, study.jobs_per_gpu)
+        self.needs = Needs(study, self.costs)
         self.search = study.search.points()
         self.evaluated_texts = sum(self.outline.texts.values()) - self.outline.texts["train"]
         self.mined_texts = min(study.enrichment.texts, self.outline.texts["train"] + self.outline.texts["validation"])
@@ -87,17 +87,30 @@ class Plan:
         check_fit(self.study, model, architecture)
         return architecture
 
-    def start(self) -> None:
-        """The checks that need the network, made once Snakemake has jobs to run."""
+    def start(self, jobs: Sequence[Any], cores: int) -> Forecast:
+        """The checks that need the network or the list of jobs, made once Snakemake has some to run."""
+        hold_study(lock_file(self.study.name).resolve())
         if self._downloads.missing:
             raise InputError(self._downloads.missing[0])
-        for model in self.study.trained:
-            if self._architectures[model] is None:
-                check_fit(self.study, model, find_architecture(self.study.source_of(model)))
+        if unknown := [model for model, found in self._architectures.items() if found is None]:
+            for model in unknown:
+                self._architectures[model] = found = find_architecture(self.study.source_of(model))
+                check_fit(self.study, model, found)
+            for job in jobs:
+                job.reset_params_and_resources()
+        forecast = Forecast.of(jobs, self.costs, self.outline.texts | {"explained": self.explained_texts}, cores)
+        forecast.check_disk(self.layout.root)
         self.provenance.record()
+        return forecast
+
+    def finish(self) -> None:
+        """Remove what was kept in case the run was killed, and what killed runs left."""
+        shutil.rmtree(self.layout.just_trained, ignore_errors=True)
+        for path in self.layout.root.rglob(f"{PARTIAL}*"):
+            path.unlink()
 
     def command(self, script: str) -> Untracked:
-        return Untracked(sys.executable, self._scripts / f"{script}.py")
+        return Untracked(*self._launcher, self._scripts / f"{script}.py")
 
     def code(self, script: str) -> str:
         return code_hash(self._scripts / f"{script}.py")
@@ -117,10 +130,6 @@ class Plan:
         training = self.study.training_of(model)
         return training.model_dump() | {"max_tokens": training.max_tokens or DEFAULT_MAX_TOKENS, **point}
 
-    def most(self, model: str, setting: str) -> int:
-        """The largest batch size or number of epochs that a seed could be trained with."""
-        return max(getattr(self.study.search, setting), default=getattr(self.study.training_of(model), setting))
-
     def seed_settings(self, wildcards: Any, input: Any) -> str:
         """As a function of `input` this is untracked, and is worked out again once a search's winner is known."""
         recipe = self.recipe(wildcards.model, {})
@@ -130,8 +139,19 @@ class Plan:
             recipe["held"] = {stream: self.study.varied[1][0] for stream in STREAMS if stream != varied}
         return canonical(recipe)
 
+    def just_trained(self, wildcards: Any, input: Any) -> Untracked:
+        """Where a training first writes, under a name made of all that it depends on.
+
+        Snakemake deletes the output of a job that was killed before it could record it, however nearly done.
+        """
+        base = Path(input.base, "base.json")
+        sources = [self.code("train"), self.outline.training_hash, self.seed_settings(wildcards, input), wildcards.seed]
+        key = value_hash([*sources, wildcards.model, base.exists() and base.read_text()])
+        return Untracked(self.layout.just_trained / f"{key[:32]}.safetensors")
+
     def tracked_recipe(self, wildcards: Any) -> str:
-        return "the winner" if self.search else canonical(self.recipe(wildcards.model, {}))
+        held = {"held_seed": self.study.varied[1][0]} if wildcards.get("stream") else {}
+        return canonical(({} if self.search else self.recipe(wildcards.model, {})) | held)
 
     def tagging(self) -> dict[str, Any]:
         return asdict(self.catalogue.tagging)
@@ -150,7 +170,13 @@ class Plan:
     def reported_settings(self) -> dict[str, Any]:
         """The settings less all paths, which neither belong in a shared report nor outdate it."""
         settings = self.study.model_dump(
-            exclude={"device": True, "linguistic": True, "explain": {"custom"}, "corpus": {"path", "out_of_domain"}}
+            exclude={
+                "device": True,
+                "jobs_per_gpu": True,
+                "linguistic": True,
+                "explain": {"custom"},
+                "corpus": {"path", "out_of_domain"},
+            }
         )
         settings["training"]["max_tokens"] = self.study.training.max_tokens or DEFAULT_MAX_TOKENS
         settings["enrichment"] |= dict(zip(("model", "method"), self.study.mined, strict=False))
@@ -159,12 +185,6 @@ class Plan:
             if Path(entry.source or "").is_absolute():
                 settings["models"][name]["source"] = "a folder"
         return settings
-
-    def origins(self) -> dict[str, dict[str, str]]:
-        """For the report. A corpus that is not downloaded yet has no checksum, and no job runs."""
-        files = {"corpus file": Path(self.corpus.path), **self.corpus.out_of_domain}
-        checksums = {name: file_hash(path) for name, path in files.items() if path.is_file()}
-        return {"versions": {"seedlens": version("seedlens")}, "checksums": checksums}
 
     def template_hash(self) -> str:
         return value_hash([file_hash(path) for path in sorted(TEMPLATES.rglob("*.*"))])
@@ -175,37 +195,7 @@ class Plan:
     def method_code(self, wildcards: Any) -> str:
         return self._custom_code.get(wildcards.method, "")
 
-    def needs(
-        self, texts: int, passes: float | None = None, more_tokens: int = 0, model: str | None = None, copies: int = 1
-    ) -> dict[str, Any]:
-        """The resources of a job that goes `passes` times over `texts`, or else explains them by its method."""
-
-        def costs(wildcards: Any) -> Costs:
-            return self.costs(model or wildcards.model)
-
-        def tokens(wildcards: Any) -> float:
-            length = costs(wildcards).tokens_per_text
-            own = method_passes(wildcards.method, length) if passes is None else passes
-            return copies * texts * (own * length + more_tokens)
-
-        return {
-            "gpu": self.gpus,
-            "mem_mb": lambda wildcards, attempt: attempt * copies * costs(wildcards).inference_mb(),
-            "runtime": lambda wildcards, attempt: attempt * costs(wildcards).minutes(tokens(wildcards)),
-        }
-
-    def training_needs(self) -> dict[str, Any]:
-        def memory(wildcards: Any, attempt: int) -> int:
-            point = self.search.get(wildcards.get("point"), {})
-            batch_size = int(point.get("batch_size", self.most(wildcards.model, "batch_size")))
-            return attempt * self.costs(wildcards.model).training_mb(batch_size)
-
-        def runtime(wildcards: Any, attempt: int) -> int:
-            costs, epochs = self.costs(wildcards.model), self.most(wildcards.model, "epochs")
-            return attempt * costs.minutes(EPOCH_PASSES * epochs * self.outline.texts["train"] * costs.tokens_per_text)
-
-        return {"gpu": self.gpus, "mem_mb": memory, "runtime": runtime}
-
     def costs(self, model: str) -> Costs:
-        tokens = min(self.recipe(model, {})["max_tokens"], self.outline.longest_text // _CHARACTERS_PER_TOKEN + 2)
-        return Costs.of(self._architectures[model], tokens)
+        most, outline = self.recipe(model, {})["max_tokens"], self.outline
+        lengths = outline.longest_text // _FEWEST_CHARACTERS_PER_TOKEN, outline.mean_text // _CHARACTERS_PER_TOKEN
+        return Costs.of(self._architectures[model], *(min(most, tokens + 2) for tokens in lengths))

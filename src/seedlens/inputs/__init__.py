@@ -1,0 +1,1 @@
+"""Tables as people have them: delimited text, workbooks, JSON, Parquet, and folders of texts."""

@@ -1,0 +1,17 @@
+"""What every file format hands to the reader of sheets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+LINES_TO_FIND_HEADER = 50
+
+Rows = Iterable[tuple[int, Sequence[str]]]  # each with the line on which it starts
+
+
+class Header(NamedTuple):
+    """A row that could be the header, with the ways to read the file from that row on, best first."""
+
+    line: int
+    cells: Sequence[str]
+    readings: Sequence[Callable[[], Rows]]
+    worksheet: str = ""

@@ -1,0 +1,43 @@
+"""Runs one rule's script: `python -m seedlens.workflow.job SNAKEMAKE_PID SCRIPT ARGUMENTS`.
+
+It is in no rule's code hash, so nothing here may change a result.
+"""
+
+import gc
+import os
+import runpy
+import sys
+import threading
+import time
+
+import psutil
+
+from seedlens.errors import InputError
+
+
+def _die_with(snakemake: psutil.Process) -> None:
+    """A job that outlived a killed run would write over the work of the run that resumes it."""
+    try:
+        while snakemake.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    finally:
+        os._exit(1)
+
+
+def main() -> None:
+    _, pid, *sys.argv = sys.argv
+    print(f"Python: {sys.executable}", flush=True)
+    for ancestor in psutil.Process().parents():
+        if ancestor.pid == int(pid):
+            threading.Thread(target=_die_with, args=[ancestor], daemon=True).start()
+    gc.set_threshold(100_000)  # importing torch makes a million objects, and none is garbage
+    try:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # nor need they be searched on the way out
+
+
+if __name__ == "__main__":
+    main()
