@@ -6,7 +6,7 @@ import pytest
 from support import write_csv
 
 from seedlens.errors import InputError
-from seedlens.sheets import read_sheet
+from seedlens.inputs.sheet import read_sheet
 from seedlens.tables import read_table, write_tables
 
 ROWS = [["text", "label"], ['Il dit "oui"; puis, non', "None"], ["deux\nlignes | é", "NA"]]

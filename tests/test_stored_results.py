@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 from support import DATA
 
-from seedlens import Explainer, InputError, LinguisticExplainer
+from seedlens import Explainer, InputError, LinguisticExplainer, Study
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import read_explanations
-from seedlens.export import export_model
 from seedlens.layout import Layout
 from seedlens.parquet import read_parquet
 
@@ -18,7 +17,7 @@ from seedlens.parquet import read_parquet
 @pytest.mark.parametrize("folder", ["format-1"])
 def test_a_stored_model_still_gives_its_stored_predictions_and_maps(folder, tmp_path):
     layout = Layout(DATA / folder)
-    export_model(layout.root, None, 0, tmp_path)
+    Study.open(layout.root).export(0, tmp_path)
     texts = read_words(layout.explained)
     predictions = read_parquet(layout.predictions("bert", 0)).to_pandas().set_index("text_id")
     stored = read_explanations([layout.explanations("bert", "lrp", 0)])
@@ -45,4 +44,4 @@ def test_a_later_format_or_a_replaced_base_is_refused(tmp_path, change, message)
     details = layout.base("bert") / "base.json"
     details.write_text(json.dumps(json.loads(details.read_text()) | change))
     with pytest.raises(InputError, match=message):
-        export_model(layout.root, None, 0, tmp_path / "out")
+        Study.open(layout.root).export(0, tmp_path / "out")

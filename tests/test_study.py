@@ -12,7 +12,7 @@ def test_defaults_are_the_papers(tmp_path):
     study = StudySettings.parse(LEAST | {"explain": None}, tmp_path / "study.yaml")
     assert (study.training.learning_rate, study.training.batch_size, study.training.epochs) == (2e-5, 4, 2)
     assert (study.explain.methods, study.explain.texts, study.explain.start_layer) == (["lrp"], 1000, 1)
-    assert (study.corpus.path, study.models) == (str(tmp_path / "a.csv"), {"m": "org/model"})
+    assert (study.corpus.path, study.source_of("m")) == (str(tmp_path / "a.csv"), "org/model")
 
 
 def test_values_as_yaml_gives_them(tmp_path):
@@ -20,7 +20,7 @@ def test_values_as_yaml_gives_them(tmp_path):
     given = {"name": 2024, "seeds": [3, 1], "training": {"learning_rate": "3e-5"}, "explain": {"methods": "LRP"}}
     study = StudySettings.parse(LEAST | given | {"models": {"m": "mine"}}, tmp_path / "study.yaml")
     assert (study.name, study.seeds, study.training.learning_rate) == ("2024", [1, 3], 3e-5)
-    assert (study.explain.methods, study.models) == (["lrp"], {"m": str(tmp_path / "mine")})
+    assert (study.explain.methods, study.source_of("m")) == (["lrp"], str(tmp_path / "mine"))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_values_as_yaml_gives_them(tmp_path):
         ({"corpus": {"path": "a", "encoding": "klingon"}}, "unknown encoding"),
         ({"seeds": 10**9}, "from 1 to 10000"),
         ({"seeds": [1, 1]}, "twice"),
-        ({"explain": {"methods": ["shap"]}}, "'lrp' or 'lrp-broadcast', not 'shap'"),
+        ({"explain": {"methods": ["shap"]}}, "'shap' is not one of: lrp, lrp-broadcast"),
     ],
 )
 def test_refusals(change, message):

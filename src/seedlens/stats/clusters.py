@@ -1,8 +1,8 @@
 """Do models fall into a few ways of explaining, or is it one way plus noise?
 
-Under one Gaussian cluster, whatever its covariance, the models' places along their first principal axis are
-distributed as a standard normal sample, up to scale. So the test is how cleanly those places split in two, against
-such samples. It is exact for any number of models, and noise that favours some words does not pass for clusters.
+The test is how cleanly the models' places along their first principal axis split in two, against uniform samples. As in
+Hartigan's dip test, the uniform stands for every single cluster because it is the flattest. A Gaussian would be too
+easy to reject: scaling each map to one size flattens the spread, and pure noise then passes for clusters.
 """
 
 import math
@@ -64,4 +64,4 @@ def _best_split(places: Floats) -> tuple[Floats, NDArray[np.intp]]:
 
 @lru_cache(maxsize=256)
 def _null(models: int) -> Floats:
-    return _best_split(np.random.default_rng(0).standard_normal((_NULL_SAMPLES, models)))[0]
+    return _best_split(np.random.default_rng(0).random((_NULL_SAMPLES, models)))[0]
