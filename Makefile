@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint format bench
+.PHONY: demo test test-system lint format bench
 
 demo: $(INSTALLED)
 	@$(BIN)/seedlens run config.yaml
 
 test: lint
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+test-system: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[slurm]'
+	$(BIN)/pytest tests/system
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import torch
 
 from seedlens.encoder.device import choose_device
+from seedlens.encoder.linear import project
 
 
 def parse(parser: argparse.ArgumentParser) -> argparse.Namespace:
@@ -33,3 +34,9 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 def without_onednn(work: Callable[[], object]) -> Callable[[], object]:
     """`work` on the matrix library that the baselines use, which shows the gain that holds on any processor."""
     return torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None)(work)
+
+
+def peak_gflops(device: torch.device) -> float:
+    """Of the large float32 products that seedlens uses, which bounds what any arrangement of them can reach."""
+    x, weight = torch.randn(2048, 1024, device=device), torch.randn(2048, 1024, device=device)
+    return 2 * x.numel() * len(weight) / seconds(lambda: project(x, weight), repeats=10) / 1e9

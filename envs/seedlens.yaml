@@ -9,7 +9,9 @@ dependencies:
   - jinja2 >=3.1
   - matplotlib-base >=3.10
   - numpy >=2.0
+  - openpyxl >=3.1
   - pandas >=3.0
+  - psutil >=6
   - pyarrow >=18
   - pydantic >=2.10
   - pytorch >=2.9
@@ -19,6 +21,13 @@ dependencies:
   - scikit-learn >=1.6
   - scipy >=1.15
   - spacy >=3.8,<4
+  - spacy-model-en_core_web_sm 3.8.*
+  - spacy-model-fr_core_news_md 3.8.*
   - tokenizers >=0.22
   - transformers >=5,<6
   - typer >=0.16
+  - pip
+  - pip:
+      - textblob-fr >=0.2
+      - vaderSentiment >=3.3
+      - vaderSentiment-fr >=1.3

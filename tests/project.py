@@ -19,6 +19,8 @@ STUDY = {
     "seeds": 3,
     "training": {"learning_rate": "1e-3", "epochs": 5, "max_tokens": 64},
     "explain": {"texts": 12},
+    "complexity": {"truth_texts": 8, "monitor_texts": 60},
+    "faithfulness": {"seeds": 2},
 }
 
 
@@ -41,7 +43,7 @@ class Project:
 
     @classmethod
     def create(cls, folder):
-        for name in ("src", "workflow", "envs", "resources"):
+        for name in ("src", "workflow", "envs", "profiles", "resources"):
             shutil.copytree(ROOT / name, folder / "tool" / name)
         for name in ("Snakefile", "config.yaml"):
             shutil.copy(ROOT / name, folder / "tool")
@@ -66,12 +68,25 @@ class Project:
         assert old in content
         path.write_text(content.replace(old, new, 1), encoding="utf-8")
 
-    def call(self, *arguments, status=0, **environment):
+    def start(self, *arguments, output=subprocess.DEVNULL, **environment):
         environment = os.environ | {"PYTHONPATH": str(self.folder / "tool" / "src")} | environment
         command = [sys.executable, "-m", *map(str, arguments)]
-        result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
-        assert result.returncode == status, result.stdout + result.stderr
-        return result
+        options = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output, "start_new_session": True}
+        return subprocess.Popen(command, cwd=self.folder, env=environment, text=True, **options)
+
+    def call(self, *arguments, status=0, **environment):
+        with self.start(*arguments, output=subprocess.PIPE, **environment) as process:
+            stdout, stderr = process.communicate()
+        assert process.returncode == status, stdout + stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+    def tables(self):
+        """Every table's bytes, but for the timings."""
+        return {path.name: path.read_bytes() for path in self.results.glob("tables/*.csv") if path.stem != "timing"}
+
+    def trained(self):
+        """Each stored model's file number, which retraining would change, with its content."""
+        return {path: (path.stat().st_ino, path.read_bytes()) for path in self.results.glob("models/*/seed-*")}
 
     def run(self, *options, **expected):
         return self.call("seedlens", "run", "study.yaml", *options, **expected)

@@ -83,6 +83,14 @@ def test_bad_explanations(table, tmp_path, rows, message):
         table("", "analyze", write_csv(tmp_path / "e.csv", [HEADER, *rows]))
 
 
+def test_analyze_writes_the_consensus(table, tmp_path):
+    words = table("consensus_words", "analyze", write_csv(tmp_path / "e.csv", [HEADER, *MAPS]))
+    assert words["mean"].tolist() == pytest.approx(
+        [(2 / 6 + 3 / 6 + 4 / 5) / 3, (4 / 6 + 1 + 1 / 5) / 3, 7 / 9], abs=1e-4
+    )
+    assert pd.read_csv(tmp_path / "out/tables/consensus.csv")["text_id"].tolist() == ["t"]
+
+
 def test_a_studys_tables_are_not_overwritten(table, tmp_path):
     (tmp_path / "out" / "models").mkdir(parents=True)
     with pytest.raises(InputError, match="another --out"):

@@ -169,6 +169,8 @@ class TrainingSettings(Section):
 class ModelSettings(Section):
     source: str | None = None
     """A hub name or a folder. `NAME: SOURCE` is short for it."""
+    revision: str | None = None
+    """A hub model's commit, branch or tag. The report gives the commit that was used."""
     training: TrainingSettings = TrainingSettings.model_validate({})
     """Any `training` settings that differ for this model. The others are the study's."""
     seeds: Seeds | None = None
@@ -181,10 +183,12 @@ class ModelSettings(Section):
     @model_validator(mode="after")
     def _trained_or_averaged(self) -> Self:
         given = self.model_fields_set
-        if not (self.source and given <= {"source", "training", "seeds"}) and not (
+        if not (self.source and given <= {"source", "revision", "training", "seeds"}) and not (
             self.average and given <= {"average", "group"}
         ):
-            raise ValueError("give a `source`, with `training` and `seeds` if you like; or `average` and `group`")
+            raise ValueError(
+                "give a `source`, with `revision`, `training` and `seeds` if you like; or `average` and `group`"
+            )
         return self
 
 

@@ -94,11 +94,15 @@ class StudySettings(Section):
         entry = self.models[model]
         return self.seeds_of(str(entry.average))[number * entry.group : (number + 1) * entry.group]
 
+    def origin_of(self, model: str) -> ModelSettings:
+        """Its own entry, or that of the model which it averages."""
+        return self.models[self.models[model].average or model]
+
     def source_of(self, model: str) -> str:
-        return str(self.models[self.models[model].average or model].source)
+        return str(self.origin_of(model).source)
 
     def training_of(self, model: str) -> TrainingSettings:
-        own = self.models[self.models[model].average or model].training
+        own = self.origin_of(model).training
         return self.training.model_copy(update=own.model_dump(exclude_unset=True))
 
     @property

@@ -70,7 +70,8 @@ def test_masking_a_key_set_changes_the_decision_and_no_word_can_be_spared(folder
             assert found.label_after is None and theirs(text, seen) == found.label
 
     assert len(explainer.labels) == classes and explainer.explain(long)[0].truncated
-    assert {0, 1, 2} <= {len(found.spans) for found in key_sets if found.text} and any(found.spans for found in key_sets[25:27])
+    assert {0, 1, 2} <= {len(found.spans) for found in key_sets if found.text}
+    assert any(found.spans for found in key_sets[25:27])
     assert any(len(theirs.tokenizer.tokenize(word)) > 1 for found in key_sets for word in found.words)
     assert explainer.key_sets(texts[3], recognizer) == [key_sets[3]]
 

@@ -9,7 +9,7 @@ from support import TINY_BERT
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from seedlens.encoder.checkpoint import copy_base, read_checkpoint
-from seedlens.encoder.device import choose_device, lease
+from seedlens.encoder.device import choose_device, gpu_locks, lease
 from seedlens.encoder.exchange import export_seed, import_classifier
 from seedlens.encoder.prediction import predict
 from seedlens.encoder.seed import Labelled, train_seed
@@ -100,6 +100,13 @@ def test_a_bare_encoder_is_not_a_classifier(folder):
 def test_an_absent_device_is_refused():
     with pytest.raises(InputError, match="tpu"):
         choose_device("tpu")
+
+
+def test_jobs_take_every_gpu_before_they_share_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    locks = gpu_locks(["a", "b"], jobs_per_gpu=2)
+    with lease(locks) as first, lease(locks) as second, lease(locks) as third, lease(locks) as fourth:
+        assert [index % 2 for index in (first, second, third, fourth)] == [0, 1, 0, 1]
 
 
 def test_jobs_lease_different_devices_and_wait_for_a_free_one(tmp_path):

@@ -21,10 +21,10 @@ from seedlens.linguistic.feature import BASIC, ENRICHED, Feature, Tagging
 from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.mining import distinctive_words, top_words, word_relevance
 from seedlens.linguistic.model import LinguisticModel
-from seedlens.stats.regression import Regression
 from seedlens.linguistic.values import feature_values
 from seedlens.stats.comparison import gain, gap_closed, wilson_interval
 from seedlens.stats.fitting import fit_regression, select_features
+from seedlens.stats.regression import Regression
 
 NO_TAGGER = Tagging("fr", None, None)
 CLEANING = {"replace_urls": False, "replace_numbers": False}

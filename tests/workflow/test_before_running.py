@@ -35,6 +35,22 @@ def test_the_demo_is_the_default_study_and_lints_clean(project):
     assert "good condition" in snakemake(project, "--lint").stderr
 
 
+def test_the_workflow_can_be_a_module(project):
+    (project.folder / "Snakefile").write_text(
+        "import yaml\n"
+        'module seedlens:\n    snakefile: "tool/Snakefile"\n    config: yaml.safe_load(open("study.yaml"))\n'
+        "use rule * from seedlens as seedlens_*\n"
+    )
+    assert "seedlens_report" in project.call("snakemake", "-n", "seedlens_all").stdout
+    project.call("snakemake", "--cores", 2, "results/tiny/models/bert/seed-1.safetensors")
+    assert len(project.trained()) == 1
+
+
+@pytest.mark.parametrize("profile", ["local", "gpu"])
+def test_a_profile_is_found_by_its_name(project, profile):
+    assert project.outdated("--profile", profile)["train"] == 3
+
+
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 @pytest.mark.parametrize("option", ["--dag", "--rulegraph"])
 def test_graphs_show_every_stage(project, option):
@@ -64,6 +80,8 @@ def test_a_dry_run_of_200_seeds_lists_them_with_their_resources(project):
         ({"models": {"bert": "./nowhere"}}, "there is no folder"),
         ({"training": {"max_tokens": 129}}, "at most 128 tokens"),
         ({"explain": {"start_layer": 4}}, "0 to 3"),
+        ({"explain": {"custom": {"mine": "corpus.csv"}}}, "explain.custom.mine"),
+        ({"training": {"frozen_layers": 5}}, "has 4 layers"),
     ],
 )
 def test_a_bad_study_gets_one_error_and_starts_nothing(project, change, message):

@@ -16,20 +16,22 @@ from seedlens.explain.store import read_explanations
 from seedlens.layout import Layout
 from seedlens.tables import read_table
 
-FIGURES = {f"figure_{kind}" for kind in ("accuracy", "agreement", "boxplots", "maps", "comparison", "coefficients")}
-ENRICHMENT = {"mine", "word_lists", "test_word_lists", "enrich"}
-AFTER_FEATURES = {
-    "enrich",
-    "predict_linguistic",
-    "explain_linguistic",
-    "linguistic_accuracy",
-    "map_agreement",
-    "timing",
-}
-AFTER_FEATURES |= {"figure_maps", "figure_comparison", "figure_coefficients", "report"}
-AFTER_EXPLAINING = (
-    {"rounding", "correlation", "examples", "figure_agreement", "figure_boxplots"} | ENRICHMENT | AFTER_FEATURES
-)
+
+def names(listed):
+    return set(listed.split())
+
+
+def figures(listed):
+    return {f"figure_{kind}" for kind in listed.split()}
+
+
+AFTER_FEATURES = names("enrich predict_linguistic explain_linguistic linguistic_accuracy map_agreement tradeoff")
+AFTER_FEATURES |= figures("maps comparison coefficients tradeoff") | names("timing explorer latex report")
+AFTER_EXPLAINING = AFTER_FEATURES | names("rounding correlation examples mine word_lists test_word_lists randomness")
+AFTER_EXPLAINING |= names("consensus clusters per_text faithfulness compare_methods")
+AFTER_EXPLAINING |= figures("agreement boxplots consensus clusters texts")
+KEY_SETS = names("key_sets complexity recognizers monitor") | figures("complexity masking")
+FIGURES = {rule for rule in AFTER_EXPLAINING | KEY_SETS if rule.startswith("figure_")} | {"figure_accuracy"}
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +149,7 @@ def test_comments_and_reinstalling_rerun_nothing(project):
 
 def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project):
     def written():
-        return {path: path.stat().st_mtime_ns for path in project.results.glob("[me]*/**/seed-[012].*")}
+        return {path: path.stat().st_mtime_ns for path in project.results.glob("[mek]*/**/seed-[012].*")}
 
     before = written()
     write_csv(project.folder / "web.csv", generated_rows(30, seed=1))
@@ -159,7 +161,7 @@ def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project
     assert project.outdated()["train"] == 2
 
     project.run()
-    assert len(before) == 9 and written() == before
+    assert len(before) == 12 and written() == before
     assert read_table(project.results / "tables", "accuracy", split="web")["seed"].tolist() == [0, 1, 2, 3, 4]
     assert project.outdated() == {}
 
@@ -168,12 +170,22 @@ def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project
 def test_explain_settings_train_nothing(project, change):
     project.configure(explain=change)
     jobs = project.outdated()
-    assert jobs["explain"] == 3 and jobs.keys() <= {"sample", "explain"} | AFTER_EXPLAINING
+    assert jobs["explain"] == 3 and jobs.keys() <= names("sample explain figure_methods") | AFTER_EXPLAINING | KEY_SETS
 
 
 def test_another_learning_rate_retrains_every_seed(project):
     project.configure(training={"learning_rate": 2e-3})
     assert project.outdated()["train"] == 3
+    status = " ".join(project.call("seedlens", "status").stdout.split())
+    assert "train 0 of 3 done 3 to run (learning_rate went from 0.001 to 0.002)" in status
+
+
+def test_another_entry_or_the_sources_of_randomness_reuse_the_trained_models(project):
+    assert "up to date" in project.call("seedlens", "status", "study.yaml").stdout
+    frozen = {"source": "model", "seeds": 4, "training": {"frozen_layers": 2}}
+    project.configure(models={"frozen": frozen, "mean": {"average": "frozen"}}, randomness={"seeds": 3})
+    jobs = project.outdated()
+    assert [jobs[rule] for rule in ("train", "average", "train_varied", "explain")] == [4, 2, 6, 6]
 
 
 @pytest.mark.parametrize(("row", "trainings"), [(1, 3), (200, 0)])
@@ -194,7 +206,8 @@ def test_other_weights_in_the_model_folder_retrain_every_seed(project):
 @pytest.mark.parametrize(
     ("file", "old", "new", "rules"),
     [
-        ("explain/rules.py", "_EPSILON = 1e-9", "_EPSILON = 1e-8", {"explain"} | AFTER_EXPLAINING),
+        ("explain/rules.py", "_EPSILON = 1e-9", "_EPSILON = 1e-8", {"explain"} | AFTER_EXPLAINING | KEY_SETS),
+        ("stats/clusters.py", "1999", "999", names("clusters latex report") | FIGURES),
         ("report/word_figures.py", "_BOXES = 60", "_BOXES = 50", FIGURES | {"report"}),
         ("report/templates/style.css", "16px", "17px", {"report"}),
     ],
@@ -222,7 +235,7 @@ def test_results_without_their_records_are_not_trusted(project):
     ("options", "message"),
     [
         (["--seed", 7], "seeds are: 0, 1, 2"),
-        (["--seed", 0, "--model", "x"], "--model: bert"),
+        (["--seed", 0, "--model", "x"], "models are: bert"),
         (["--seed", 0], "not empty"),
     ],
 )

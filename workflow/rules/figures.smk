@@ -37,6 +37,7 @@ for kind, (subjects, sources) in FIGURE_KINDS.items():
             [report(path, caption, "Figures", kind) if path.endswith(".png") else path for path in drawn],
         log:
             layout.log(f"figure_{kind}"),
+        localrule: True
         conda:
             ENVIRONMENT
         params:

@@ -16,7 +16,9 @@ rule base_model:
     params:
         **plan.job("base_model"),
         identity=lambda wildcards: plan.model_identity(wildcards.model),
-        source=lambda wildcards: Untracked(study.source_of(wildcards.model)),
+        source=lambda wildcards: Untracked(
+            study.source_of(wildcards.model), study.models[wildcards.model].revision or ""
+        ),
     shell:
         "{params.run} {params.source} {output:q} > {log:q} 2>&1"
 

@@ -52,6 +52,7 @@ rule tradeoff:
         tables("tradeoff"),
     log:
         layout.log("tradeoff"),
+    localrule: True
     conda:
         ENVIRONMENT
     resources:
@@ -72,6 +73,7 @@ rule per_text:
         tables("per_text", "trends"),
     log:
         layout.log("per_text"),
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

@@ -44,6 +44,7 @@ rule latex:
         [layout.latex_table(path.stem) for path in TABLES],
     log:
         layout.log("latex"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:

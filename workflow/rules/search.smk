@@ -34,6 +34,7 @@ rule search_winner:
         layout.search_winner(),
     log:
         layout.log("search_winner", "{model}"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -50,6 +51,7 @@ rule search_table:
         layout.table("search"),
     log:
         layout.log("search_table"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:

@@ -6,6 +6,7 @@ rule equivalence:
         tables("accuracy", "equivalence", "subsets"),
     log:
         layout.log("equivalence"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -69,6 +70,7 @@ rule timing:
         layout.table("timing"),
     log:
         layout.log("timing"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:

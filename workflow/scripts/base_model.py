@@ -5,8 +5,8 @@ import typer
 from seedlens.encoder.checkpoint import copy_base
 
 
-def main(source: str, out: Path) -> None:
-    copy_base(source, out)
+def main(source: str, revision: str, out: Path) -> None:
+    copy_base(source, out, revision or None)
 
 
 typer.run(main)

@@ -22,7 +22,7 @@ def read_every_column(path: Path, encoding: str, named: list[str]) -> Sheet:
     errors = []
     for header in sorted((found for found in possible_headers(path, encoding) if len(found.cells) > 1), key=rank)[:4]:
         try:
-            return read_from(path, header, header.cells[:1], header.cells[1:])
+            return read_from(path, header, header.cells[:2], header.cells[2:])
         except InputError as error:
             errors.append(error)
             if rank(header)[0] == -2:  # this is surely the header, so the fault is in the rows

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-MAX_CHARACTERS = 1_000_000  # in one text; also the most that spaCy tags
+MAX_CHARACTERS = 10_000_000  # in one text, which is several long novels
 URL = "<URL>"
 NUMBER = "NBR"
 

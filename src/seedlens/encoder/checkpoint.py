@@ -38,14 +38,19 @@ def quiet_transformers() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-def read_checkpoint(source: str, dtype: torch.dtype = torch.float32) -> Checkpoint:
+def read_checkpoint(source: str, dtype: torch.dtype = torch.float32, revision: str | None = None) -> Checkpoint:
     """Load a folder or a hub model. Neither pickled weights nor remote code are ever run."""
-    architecture = find_architecture(source)
+    architecture = find_architecture(source, revision)
     try:
         with quiet_transformers():
-            tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+            tokenizer = AutoTokenizer.from_pretrained(source, revision=revision, trust_remote_code=False)
             model, report = AutoModelForSequenceClassification.from_pretrained(
-                source, dtype=dtype, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+                source,
+                dtype=dtype,
+                use_safetensors=True,
+                revision=revision,
+                trust_remote_code=False,
+                output_loading_info=True,
             )
     except (OSError, ValueError) as error:
         raise InputError(
@@ -62,12 +67,13 @@ def read_checkpoint(source: str, dtype: torch.dtype = torch.float32) -> Checkpoi
     return Checkpoint(architecture, weights, model.config, tokenizer)
 
 
-def copy_base(source: str, folder: Path) -> None:
+def copy_base(source: str, folder: Path, revision: str | None = None) -> None:
     """Keep a checkpoint's body with the results, which then need neither the hub nor the original folder."""
-    architecture, weights, config, tokenizer = read_checkpoint(source)
+    commit = find_revision(source, revision)  # so that every file comes from one commit
+    architecture, weights, config, tokenizer = read_checkpoint(source, revision=commit)
     # BERT's pooler is pretrained; in the other families the same step belongs to the task's head.
     head = ("classifier.",) if architecture.family == "bert" else ("classifier.", "pool.")
     config.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     body = {name: value for name, value in weights.items() if not name.startswith(head)}
-    save_base(folder, architecture, body, {"source": source, "revision": find_revision(source)})
+    save_base(folder, architecture, body, {"source": source, "revision": commit})

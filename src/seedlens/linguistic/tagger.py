@@ -17,7 +17,7 @@ from seedlens.linguistic.feature import Tagging
 from seedlens.linguistic.tagged import ANNOTATIONS, Tagged
 
 _ATTRIBUTES = ["LOWER", "LEMMA", "POS", "TAG", "MORPH"]
-_WORDS_AT_ONCE = 8000  # the tagger's memory grows with the words in a batch
+_WORDS_AT_ONCE = 8000  # the tagger's memory grows with the words in a batch, so longer texts go in parts
 
 
 @cache
@@ -33,10 +33,12 @@ def pipeline(tagging: Tagging) -> Any:
 def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
     """The tagger gets the table's words as they are, and never splits a text again."""
     nlp, lengths = pipeline(tagging), np.array([len(text.spans) for text in texts], np.int64)
-    documents = (Doc(nlp.vocab, text.words, np.roll(text.spaced, -1).tolist()) for text in texts)
+    parts = [text._replace(spans=text.spans[i : i + _WORDS_AT_ONCE]) for text in texts for i in range(0, len(text.spans), _WORDS_AT_ONCE)]
+    documents = (Doc(nlp.vocab, part.words, np.roll(part.spaced, -1).tolist()) for part in parts)
+    ends = np.cumsum([len(part.spans) for part in parts])
     rows = [np.empty((0, len(_ATTRIBUTES)), np.uint64)]
     # spaCy's own batching by words would reorder long texts.
-    batches = (islice(documents, size) for size in np.unique(lengths.cumsum() // _WORDS_AT_ONCE, return_counts=True)[1])
+    batches = (islice(documents, size) for size in np.unique(ends // _WORDS_AT_ONCE, return_counts=True)[1])
     for document in chain.from_iterable(map(nlp.pipe, batches)):
         if tagging.tagger:
             _amend(document, tagging)

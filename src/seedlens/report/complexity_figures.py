@@ -55,7 +55,7 @@ def draw_masking(figure: Figure, masking: pd.DataFrame) -> None:
         say_why_empty(figure, _NO_MODEL)
         return
     common = masking.groupby("label")["decisions"].sum().nlargest(_MOST_CLASSES).index
-    after = masking.groupby("label_after")["decisions"].sum().nlargest(_MOST_CLASSES).index
+    after = common.union(masking.groupby("label_after")["decisions"].sum().nlargest(2).index)
     figure.set_size_inches(WIDTH, 1.4 + 0.28 * len(common))
     for axes, (masked, rows) in zip(figure.subplots(1, 2), masking.groupby("masked", sort=False), strict=True):
         shares = rows.pivot(index="label", columns="label_after", values="share")

@@ -18,6 +18,7 @@ from seedlens.tables import rows_where
 _NEARLY = 0.8
 _SHORTCUT_LEVEL = 0.01
 _SUSPECT_SHARE = 0.5
+_FEWEST_TEXTS_TO_SUSPECT = 10
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ class ModelFindings:
 
         shares = table("complexity_shares")
         self.one_word = shares[shares["words"].astype(str) == "1"]
-        self.suspect_classes = self.one_word[self.one_word["share"] >= _SUSPECT_SHARE]
+        is_common = self.one_word["decisions"] >= _FEWEST_TEXTS_TO_SUSPECT * len(self.equivalent_seeds)
+        self.suspect_classes = self.one_word[is_common & (self.one_word["share"] >= _SUSPECT_SHARE)]
 
 
 def flagged_shortcuts(rules: pd.DataFrame, models_score: float, classes: int) -> pd.DataFrame:

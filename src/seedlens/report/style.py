@@ -57,7 +57,7 @@ def bars_around(rows: pd.DataFrame, column: str, prefix: str) -> NDArray[np.floa
 
 def draw_matrix(axes: Axes, values: pd.DataFrame, number_format: str) -> None:
     """Values up to 1, each written in its cell."""
-    axes.imshow(values.to_numpy(float), cmap="Blues", vmin=0, vmax=1.5, aspect="auto")
+    axes.imshow(values.to_numpy(float), cmap="Blues", vmin=0, vmax=1.8, aspect="auto")
     for (row, column), value in np.ndenumerate(values.to_numpy(float)):
         axes.text(column, row, "" if np.isnan(value) else number_format.format(value), ha="center", va="center", size=7)
     names = [name[:20] for name in values.columns]

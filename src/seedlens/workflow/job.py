@@ -5,6 +5,7 @@ It is in no rule's code hash, so nothing here may change a result.
 
 import gc
 import os
+import resource
 import runpy
 import sys
 import threading
@@ -26,16 +27,19 @@ def _die_with(snakemake: psutil.Process) -> None:
 
 def main() -> None:
     _, pid, *sys.argv = sys.argv
-    print(f"Python: {sys.executable}", flush=True)
+    print(f"Python: {sys.executable}; CUDA_VISIBLE_DEVICES: {os.environ.get('CUDA_VISIBLE_DEVICES')}", flush=True)
     for ancestor in psutil.Process().parents():
         if ancestor.pid == int(pid):
             threading.Thread(target=_die_with, args=[ancestor], daemon=True).start()
     gc.set_threshold(100_000)  # importing torch makes a million objects, and none is garbage
+    start = time.perf_counter()
     try:
         runpy.run_path(sys.argv[0], run_name="__main__")
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     finally:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        print(f"Took {time.perf_counter() - start:.2f} s and {peak:.0f} MB", flush=True)
         gc.freeze()  # nor need they be searched on the way out
 
 

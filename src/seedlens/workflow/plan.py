@@ -94,7 +94,9 @@ class Plan:
             raise InputError(self._downloads.missing[0])
         if unknown := [model for model, found in self._architectures.items() if found is None]:
             for model in unknown:
-                self._architectures[model] = found = find_architecture(self.study.source_of(model))
+                self._architectures[model] = found = find_architecture(
+                    self.study.source_of(model), self.study.origin_of(model).revision
+                )
                 check_fit(self.study, model, found)
             for job in jobs:
                 job.reset_params_and_resources()
@@ -163,9 +165,11 @@ class Plan:
         return value_hash(self.catalogue.as_data())
 
     def model_identity(self, model: str) -> str:
-        """A hub model's name, or a folder's content."""
-        source = self.study.source_of(model)
-        return checkpoint_hash(Path(source)) if Path(source).is_absolute() else source
+        """A hub model's name and any revision asked for, or a folder's content."""
+        source, revision = self.study.source_of(model), self.study.origin_of(model).revision
+        return (
+            checkpoint_hash(Path(source)) if Path(source).is_absolute() else "@".join(filter(None, [source, revision]))
+        )
 
     def reported_settings(self) -> dict[str, Any]:
         """The settings less all paths, which neither belong in a shared report nor outdate it."""

@@ -1,0 +1,56 @@
+"""A study through a real Slurm. The first test starts the cluster, and runs the second inside its network."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from project import Project
+
+INSIDE = "SEEDLENS_TEST_CLUSTER"
+
+
+def slurm(*command):
+    return [line.split("|") for line in subprocess.check_output(command, text=True).splitlines()]
+
+
+@pytest.mark.skipif(INSIDE in os.environ or os.geteuid() or not shutil.which("slurmdbd"), reason="see slurm.sh")
+def test_start_a_cluster():
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+        inner = [sys.executable, "-m", "pytest", f"{__file__}::test_a_study_on_the_cluster"]
+        subprocess.run(
+            [Path(__file__).with_name("slurm.sh"), folder, *inner], env=os.environ | {INSIDE: ""}, check=True
+        )
+
+
+@pytest.mark.skipif(INSIDE not in os.environ, reason="it runs inside the cluster")
+def test_a_study_on_the_cluster(undisturbed, tmp_path):
+    project = Project.create(tmp_path)
+    quick = ["--slurm-init-seconds-before-status-checks", 3, "--seconds-between-status-checks", 3]
+    with (tmp_path / "run.log").open("w") as log:
+        run = project.start("seedlens", "run", "study.yaml", "--profile", "slurm", *quick, output=log)
+        training = []
+        while not training and run.poll() is None:
+            time.sleep(0.5)
+            training = [job for job, rule in slurm("squeue", "-h", "-t", "R", "-o", "%i|%k") if "rule_train_w" in rule]
+        subprocess.run(["scancel", *training[:1]], check=True)
+        assert run.wait() == 0, (tmp_path / "run.log").read_text()
+    assert project.tables() == undisturbed.tables()
+
+    jobs = {job: rest for job, *rest in slurm("sacct", "-nPX", "-o", "JobID,State,Start,End")}
+    assert jobs[training[0]][0].startswith("CANCELLED")
+    held = []
+    for path in (project.results / "logs").rglob("*.log"):
+        if found := re.search(r"CUDA_VISIBLE_DEVICES: (\d)", path.read_text()):
+            benchmark = project.results / "benchmarks" / path.relative_to(project.results / "logs").with_suffix(".tsv")
+            if benchmark.exists():
+                end, seconds = benchmark.stat().st_mtime, float(benchmark.read_text().splitlines()[1].split()[0])
+                held.append((end - seconds, end, found[1]))
+    together = [(a[2], b[2]) for a, b in combinations(sorted(held), 2) if b[0] < a[1]]
+    assert together and all(first != second for first, second in together)

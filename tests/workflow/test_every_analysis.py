@@ -1,0 +1,201 @@
+"""One study that asks for everything: its tables, its commands, and its report in a browser."""
+
+import io
+import json
+import shutil
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+from project import NEWS, OPINION, Project, generated_rows
+from support import write_csv
+
+from seedlens import InputError, Monitor, Study
+
+THIRD = '"></script><img src=x onerror=alert(1)>'
+OWN_METHOD = "def explain(model, ids, target):\n    return model.embed(ids).norm(dim=-1)\n"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project.create(tmp_path_factory.mktemp("every"))
+    rows = [["text", "label", "split", "Rationale"]]
+    for i, (text, label, split, _) in enumerate(generated_rows(300, seed=0)[1:]):
+        if i % 3 == 2:
+            text, label = f"pourquoi {text.replace('je pense !', '').replace('selon', '')} ? {THIRD}", THIRD
+        rows.append([text, label, split, json.dumps(["pense", "selon", "pourquoi"])])
+    write_csv(project.folder / "corpus.csv", rows)
+    (project.folder / "norm.py").write_text(OWN_METHOD)
+    project.configure(
+        language="xx",
+        seeds=4,
+        training={"head_first": True, "epochs": 3},
+        models={
+            "broken": {
+                "source": "model",
+                "seeds": 1,
+                "training": {"learning_rate": 0.999, "epochs": 1},
+            },
+            "mean": {"average": "bert", "group": 2},
+        },
+        explain={"texts": 30, "methods": ["lrp", "norm"], "custom": {"norm": "norm.py"}},
+        enrichment={"seeds": 1},
+        faithfulness={"seeds": 1},
+        randomness={"seeds": 2},
+    )
+    project.run()
+    return project
+
+
+@pytest.fixture(scope="module")
+def study(project):
+    return Study.open(project.results)
+
+
+def test_the_new_tables_have_their_public_columns_and_labels_come_back_unchanged(study):
+    key_sets = study.table("complexity")[["model", "seed", "text_id", "label", "key_set_size", "label_after"]]
+    assert len(key_sets) == 7 * 30 and set(key_sets["label"]) == {NEWS, OPINION, THIRD}
+    assert (key_sets["key_set_size"].isna() == (key_sets["label_after"] == "")).all()
+    assert study.table("consensus")[["model", "method", "text_id", "seeds_needed"]].notna().mean().min() > 0.9
+    assert (study.models, study.seeds("mean"), study.equivalent_seeds("broken")) == (
+        ["bert", "broken", "mean"],
+        [0, 1],
+        [],
+    )
+    assert {path.stem for path in study.layout.tables.glob("latex/*.tex")} == set(study.tables)
+    assert r"\textless{}i\textgreater{}opinion" in study.layout.latex_table("corpus").read_text()
+
+
+def test_stored_key_sets_and_consensus_are_those_of_the_python_interface(study):
+    texts, stored = study.texts()["text"], study.table("complexity").query("model == 'bert' and seed == 2")
+    found = study.explainer(2, "bert").key_sets(texts[stored["text_id"]])
+    assert [len(key_set.spans) for key_set in found] == stored["key_set_size"].fillna(0).tolist()
+
+    words = study.table("consensus_words").query("model == 'bert' and method == 'lrp'")
+    text_id = words["text_id"].iloc[0]
+    maps = study.maps(text_id, "bert").loc[study.equivalent_seeds("bert")].dropna(axis=1)
+    expected = maps.div(maps.abs().max(axis=1), axis=0).mean()
+    words = words[words["text_id"] == text_id]
+    assert words["word"].tolist() == expected.index.tolist()
+    np.testing.assert_allclose(words["mean"], expected, atol=1e-4)
+    (consensus,) = study.explain(texts[text_id], "bert")
+    assert consensus.unanimous and np.allclose(consensus.relevance[: len(expected)], expected, atol=0.02)
+
+
+def test_methods_are_compared_with_each_other_with_masking_and_with_rationales(study):
+    seeds, by_text = study.equivalent_seeds("bert"), []
+    for text_id in study.texts().index:
+        lrp, norm = (study.maps(text_id, "bert", method).loc[seeds].dropna(axis=1) for method in ("lrp", "norm"))
+        if lrp.index.get_level_values("label").nunique() == 1:
+            by_text.append(np.diag(np.corrcoef(lrp, norm)[: len(seeds), len(seeds) :]))
+    assert study.table("method_agreement").query("model == 'bert'")["r"].item() == pytest.approx(np.mean(by_text))
+    for name, measure in (("faithfulness", "comprehensiveness"), ("plausibility", "average_precision")):
+        scores = study.table(name).query(f"model == 'bert' and measure == {measure!r}").set_index(["method", "kind"])
+        assert scores["over_random"]["lrp", "consensus"] > max(0.03, scores["over_random"]["norm", "single"])
+    sources = study.table("randomness").set_index("source")["pairwise_r"]
+    # A head that is fitted first does not depend on its initial values.
+    assert sources["head"] == pytest.approx(1) and sources["order"] < 0.999
+    assert study.table("tradeoff").query("kind == 'single'")["model"].tolist() == ["bert", "mean"]
+
+
+def test_editing_a_users_method_reruns_only_its_explanations(project, tmp_path):
+    project = project.copy(tmp_path / "copy")
+    project.edit("norm.py", "dim=-1", "1, dim=-1")
+    jobs = project.outdated()
+    assert jobs["explain"] == 7 and not {"train", "train_varied", "key_sets", "mine"} & jobs.keys()
+
+
+def test_the_monitor_predicts_as_its_model_and_rings_only_on_a_shift(project, study, tmp_path):
+    monitor, texts = Monitor.load(project.results), study.texts()["text"].tolist()
+    readings = monitor.observe(texts)
+    assert [r.label for r in readings] == [e.label for e in study.explainer(monitor.seed, "bert").explain(texts)]
+    assert monitor.alarm is None
+    simplest = texts[np.argmin(json.loads(study.layout.monitor.read_text())["reference"])]
+    (tmp_path / "stream.txt").write_text("\n".join(texts + [simplest] * 100))
+    result = project.call("seedlens", "monitor", project.results, tmp_path / "stream.txt", "--fail-on-alarm", status=1)
+    rows = pd.read_csv(io.StringIO(result.stdout))
+    assert 30 < (first := rows["number"][rows["alarm"]].min()) < 130
+    assert f"Alarm after {first} texts: decisions have become simpler." in result.stderr
+
+    replaced = shutil.copytree(project.results, tmp_path / "results") / "models" / "bert"
+    shutil.copy(replaced / f"seed-{(monitor.seed + 1) % 4}.safetensors", replaced / f"seed-{monitor.seed}.safetensors")
+    with pytest.raises(InputError, match="another model"):
+        Monitor.load(tmp_path / "results")
+
+
+def test_explain_gives_the_consensus_of_a_results_folder(project, study):
+    assert (
+        "Its models are: bert, broken, mean"
+        in project.call("seedlens", "explain", project.results, "a", status=2).stderr
+    )
+    shown = project.call("seedlens", "explain", project.results, "le je pense ! vote", "--model", "bert").stdout
+    assert shown.startswith(OPINION) and f"by all {len(study.equivalent_seeds('bert'))} models" in shown
+
+
+def test_snakemakes_own_report_has_the_figures_and_their_captions(project):
+    project.run("--report", "snakemake.zip")
+    with zipfile.ZipFile(project.folder / "snakemake.zip") as archive:
+        assert any(name.endswith("tradeoff.png") for name in archive.namelist())
+        assert "The top right is best" in archive.read("snakemake/report.html").decode()
+
+
+@pytest.fixture
+def page(project):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        page, faults = playwright.chromium.launch(executable_path=chromium).new_page(), []
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog))
+        address = (project.results / "report.html").as_uri()
+        page.on("request", lambda request: request.url.startswith((address, "data:")) or faults.append(request.url))
+        page.goto(address)
+        yield page
+        assert faults == []
+
+
+def test_the_explorer_searches_filters_and_sorts(page, study):
+    texts, options = study.texts(), page.locator("#explorer-list option")
+    stability = study.table("stability").query("model == 'bert' and method == 'lrp' and subset == 'equivalent'")
+    assert options.count() == 30 and "It holds all 30 explained texts" in page.inner_text("body")
+    assert f"Text {stability.nsmallest(1, 'pairwise_r')['text_id'].item()} " in page.inner_text("#explorer-view")
+    page.select_option("#explorer-order", "stable")
+    assert options.first.inner_text().startswith(f"r {stability['pairwise_r'].max():.2f}")
+    page.fill("#explorer-search", "PENSE")
+    assert options.count() == texts["text"].str.contains("pense").sum()
+    page.fill("#explorer-search", "")
+    page.select_option("#explorer-model", "broken")
+    page.select_option("#explorer-outcome", "wrong")
+    assert options.count() == 20
+    page.fill("#explorer-search", "no such words")
+    assert page.inner_text("#explorer-view") == ""
+
+
+def test_markup_stays_text_and_a_words_spread_is_reached_by_keyboard(page, study):
+    page.select_option("#explorer-label", THIRD)
+    assert f"is labelled {THIRD}" in page.inner_text("#explorer-view")
+    assert page.inner_text("#explorer-view .map").endswith(THIRD) and page.locator("#explorer-view .unseen").count()
+    assert (
+        page.locator("img:not([src^='data:']), i:text-is('opinion')").count() == 0
+        and page.locator("script").count() == 2
+    )
+
+    page.focus("#explorer-list")
+    for key in ("ArrowDown", "Tab", "ArrowRight"):
+        page.keyboard.press(key)
+    maps = study.maps(page.inner_text("#explorer-view").split()[1], "bert").loc[study.equivalent_seeds("bert")]
+    second = maps.div(maps.abs().max(axis=1), axis=0).iloc[:, 1]
+    expected = f"“{second.name}”: mean {second.mean():.2f}, from {second.min():.2f} to {second.max():.2f} over {len(maps)} models"
+    assert page.inner_text("#explorer-spread").startswith(expected)
+
+
+def test_the_report_fits_a_narrow_screen_and_opens_for_print(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.evaluate("window.dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("details:not([open])").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate("[...document.images].every((image) => image.naturalWidth && image.alt)")
+    assert "the test for clusters needs six" in page.inner_text("body")

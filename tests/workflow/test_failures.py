@@ -1,0 +1,72 @@
+"""Runs that go wrong. tests/system has the slow ones: twenty kills, and a disk that fills."""
+
+import os
+import signal
+import time
+
+import psutil
+import pytest
+from project import Project
+
+from seedlens.tables import read_table
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.create(tmp_path)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_seeds_that_did_not_learn_still_get_a_report(project):
+    untrained = {"learning_rate": 1e-9, "epochs": 1}
+    project.configure(seeds=2, language="fi", training=untrained, complexity={"texts": 0}, faithfulness={"seeds": 1})
+    project.run()
+    page = " ".join((project.results / "report.html").read_text(encoding="utf-8").split())
+    assert "none counts as equivalent: 0, 1." in page and "Raise <code>training.epochs</code>" in page
+    assert ">Figure 2." not in page and "LING-LR-A is LING-LR" in page and "<code>linguistic.tagger</code>" in page
+    assert read_table(project.results / "tables", "equivalence", subset="equivalent")["size"].item() == 0
+
+
+def test_a_second_run_is_refused_and_a_killed_one_resumes_without_retraining(project):
+    run = project.start("seedlens", "run", "study.yaml", "trained", "--cores", 1)
+    wait_for(lambda: list(project.results.glob("logs/*")))
+    assert "already running" in project.run(status=2).stderr
+    # The worst moment: a model is written, and Snakemake has not recorded it.
+    wait_for(lambda: list(project.results.glob(".just-trained/[!.]*")))
+    os.killpg(run.pid, signal.SIGKILL)
+    run.wait()
+    (first,) = [path.stat().st_ino for path in project.results.glob(".just-trained/[!.]*")]
+    assert "interrupted" in project.call("seedlens", "status").stdout
+    project.run("trained")
+    assert first in [number for number, _ in project.trained().values()] and project.outdated("--until", "train") == {}
+    assert not (project.results / ".just-trained").exists()
+
+
+def test_jobs_do_not_outlive_their_run(project):
+    project.configure(training={"epochs": 10_000})
+    run = project.start("seedlens", "run", "study.yaml", "trained")
+    wait_for(lambda: any("epoch" in log.read_text() for log in project.results.glob("logs/train/*/*")))
+    jobs = psutil.Process(run.pid).children(recursive=True)
+    run.kill()
+    run.wait()
+    assert jobs
+    wait_for(lambda: not any(job.is_running() and job.status() != psutil.STATUS_ZOMBIE for job in jobs))
+
+
+def test_a_failure_shows_its_cause_and_its_log_and_little_else(project):
+    (project.folder / "model" / "model.safetensors").unlink()
+    shown = project.run("trained", status=1).stderr
+    assert "The step base_model failed. Error: Cannot load the model" in shown
+    assert "results/tiny/logs/base_model/bert.log" in shown and len(shown.splitlines()) < 7
+
+
+def test_too_little_disk_is_caught_before_training(project):
+    project.edit("model/config.json", '"hidden_size": 32', '"hidden_size": 32000000')
+    error = project.run("trained", "--resources", "gpu=1", status=2).stderr
+    assert "This run needs about" in error and "Traceback" not in error and not project.results.exists()
