@@ -188,8 +188,8 @@ def test_markup_stays_text_and_a_words_spread_is_reached_by_keyboard(page, study
         page.keyboard.press(key)
     maps = study.maps(page.inner_text("#explorer-view").split()[1], "bert").loc[study.equivalent_seeds("bert")]
     second = maps.div(maps.abs().max(axis=1), axis=0).iloc[:, 1]
-    expected = f"“{second.name}”: mean {second.mean():.2f}, from {second.min():.2f} to {second.max():.2f} over {len(maps)} models"
-    assert page.inner_text("#explorer-spread").startswith(expected)
+    expected = f"“{second.name}”: mean {second.mean():.2f}, from {second.min():.2f} to {second.max():.2f}"
+    assert page.inner_text("#explorer-spread").startswith(f"{expected} over {len(maps)} models")
 
 
 def test_the_report_fits_a_narrow_screen_and_opens_for_print(page):

@@ -28,7 +28,8 @@ rule tag:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda wildcards, attempt: attempt * (1500 + outline.texts[wildcards.split] * outline.mean_text // 40_000),
+        mem_mb=lambda wildcards, attempt: attempt
+        * (1500 + outline.texts[wildcards.split] * outline.mean_text // 40_000),
     params:
         **plan.job("tag", **plan.tagging()),
         tagger_version=plan.tagger_version(),

@@ -33,7 +33,11 @@ def pipeline(tagging: Tagging) -> Any:
 def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
     """The tagger gets the table's words as they are, and never splits a text again."""
     nlp, lengths = pipeline(tagging), np.array([len(text.spans) for text in texts], np.int64)
-    parts = [text._replace(spans=text.spans[i : i + _WORDS_AT_ONCE]) for text in texts for i in range(0, len(text.spans), _WORDS_AT_ONCE)]
+    parts = [
+        text._replace(spans=text.spans[start : start + _WORDS_AT_ONCE])
+        for text in texts
+        for start in range(0, len(text.spans), _WORDS_AT_ONCE)
+    ]
     documents = (Doc(nlp.vocab, part.words, np.roll(part.spaced, -1).tolist()) for part in parts)
     ends = np.cumsum([len(part.spans) for part in parts])
     rows = [np.empty((0, len(_ATTRIBUTES)), np.uint64)]
