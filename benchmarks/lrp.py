@@ -1,41 +1,43 @@
-"""The cost of LRP, in batched forward passes of transformers' own model. Base size, random weights."""
+"""The cost of LRP, in batched forward passes of transformers' own model. Random weights."""
 
 import argparse
 from functools import partial
 
-import numpy as np
 import torch
-from common import parse, seconds, without_onednn
-from transformers import BertConfig, BertForSequenceClassification
+from common import SIZES, parse, peak_mb, random_model, random_texts, seconds, without_onednn
 
-from seedlens.encoder.architecture import Architecture
-from seedlens.encoder.model import Encoder
-from seedlens.encoder.names import from_transformers
 from seedlens.explain.methods import TokenExplainer
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--lengths", type=int, nargs="+", default=[48, 128, 384])
-parser.add_argument("--tokens", type=int, default=3072, help="in all, for each length")
+parser.add_argument("--size", choices=SIZES, default="base")
+parser.add_argument("--lengths", nargs="+", default=["32", "128", "512", "mixed"], help="see random_texts")
+parser.add_argument("--tokens", type=int, default=2048, help="in all, for each length")
+parser.add_argument("--memory", type=int, nargs="+", help="instead, the peak memory after this many 512-token texts")
 args = parse(parser)
-
-theirs = BertForSequenceClassification(BertConfig()).eval().to(args.device)
-architecture = Architecture.from_config(theirs.config.to_dict(), "base")
-ours = Encoder(architecture, classes=2)
-ours.load_state_dict(from_transformers(architecture, theirs.state_dict()), assign=True)
+theirs, ours = random_model(args.size, args.device)
 explain = TokenExplainer(ours)
 
 
 @torch.inference_mode()
-def forward(ids: np.ndarray, batch_size: int) -> None:
-    for batch in torch.tensor(ids, device=args.device).split(batch_size):
-        theirs(batch)
+def forward(texts: list[list[int]], batch_size: int) -> None:
+    """Sorted by length, as a careful user would."""
+    ordered = [torch.tensor(text, device=args.device) for text in sorted(texts, key=len)]
+    for start in range(0, len(ordered), batch_size):
+        ids = torch.nn.utils.rnn.pad_sequence(ordered[start : start + batch_size], batch_first=True)
+        theirs(ids, attention_mask=ids > 0)
 
 
-print("tokens  forward, ms/text  LRP, ms/text  passes  passes without oneDNN")
-for length in args.lengths:
-    ids = np.random.default_rng(0).integers(1000, 30000, (args.tokens // length, length))
-    baseline = min(seconds(partial(forward, ids, size), repeats=2) for size in (max(1, len(ids) // 4), len(ids)))
-    work = partial(explain, ids.tolist(), "lrp", 1)
-    lrp, plain = seconds(work, repeats=2), seconds(without_onednn(work))
-    per_text = 1000 / len(ids)
-    print(f"{length:6}{baseline * per_text:18.0f}{lrp * per_text:14.0f}{lrp / baseline:8.2f}{plain / baseline:23.2f}")
+if args.memory:
+    del theirs
+    for count in args.memory:
+        explain(random_texts("512", 512 * count), "lrp", 1)
+        print(f"{args.size}, {count} texts of 512 tokens: peak {peak_mb():.0f} MB")
+else:
+    print(f"{args.size:8}texts  forward, ms/text  LRP, ms/text  passes  without oneDNN  peak MB")
+    for lengths in args.lengths:
+        texts = random_texts(lengths, args.tokens)
+        baseline = min(seconds(partial(forward, texts, size)) for size in (4, 16, 64))
+        work = partial(explain, texts, "lrp", 1)
+        plain, lrp, each = seconds(without_onednn(work)), seconds(work), 1000 / len(texts)
+        ratios = f"{lrp / baseline:8.2f}{plain / baseline:16.2f}{peak_mb():9.0f}"
+        print(f"{lengths:8}{len(texts):5}{baseline * each:18.1f}{lrp * each:14.1f}{ratios}")

@@ -198,6 +198,7 @@ def _deliver(tables: dict[str, Any], summary: Any, out: Path, source: Path) -> N
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (InputError, OSError) as error:
