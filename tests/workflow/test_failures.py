@@ -42,7 +42,7 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes_without_retraining(pro
     os.killpg(run.pid, signal.SIGKILL)
     run.wait()
     (first,) = [path.stat().st_ino for path in project.results.glob(".just-trained/[!.]*")]
-    assert "interrupted" in project.call("seedlens", "status").stdout
+    assert "0 of 3" in project.call("seedlens", "status").stdout
     project.run("trained")
     assert first in [number for number, _ in project.trained().values()] and project.outdated("--until", "train") == {}
     assert not (project.results / ".just-trained").exists()
