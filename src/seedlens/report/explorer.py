@@ -21,6 +21,7 @@ from seedlens.stats.consensus import consensus
 from seedlens.stats.maps import comparable, in_majority, normalise
 
 _MOST_BYTES = 12_000_000
+_MOST_WORDS = 2000  # of one text; no model sees more than the first few hundred
 _SEEDS_SHOWN = 4
 _UNSEEN = -128
 
@@ -32,11 +33,13 @@ def write_explorer(layout: Layout, seeds: Mapping[str, list[int]], methods: Sequ
     texts, held, size = read_words(layout.explained), [], 0
     linguistic = read_explanations([layout.linguistic_maps(BASIC, DEFAULT_MAP)])
     for text, of_linguistic, *views in zip(texts, linguistic, *by_model, strict=True):
+        words = [" " * apart + word for apart, word in zip(text.spaced.tolist(), text.words, strict=True)]
+        linguistic_map = _packed(normalise(of_linguistic.maps[0])[:_MOST_WORDS])
         entry = {
             "id": text.text_id,
             "label": text.label,
-            "words": [" " * apart + word for apart, word in zip(text.spaced.tolist(), text.words, strict=True)],
-            "linguistic": {"label": of_linguistic.labels[0], "map": _packed(normalise(of_linguistic.maps[0]))},
+            "words": words[:_MOST_WORDS] + [" […]"] * (len(words) > _MOST_WORDS),
+            "linguistic": {"label": of_linguistic.labels[0], "map": linguistic_map},
             "models": views,
         }
         if (size := size + len(json.dumps(entry, separators=(",", ":")))) > _MOST_BYTES:

@@ -47,7 +47,7 @@ function addMap(title, packed, { colour = BLUE, whole = false, bold = [], boxed 
     span.classList.toggle("reliable", bold.includes(i));
     span.classList.toggle("key", boxed.includes(i));
   });
-  if (!whole && values.length < words.length) add(map, "span", " …", "unseen");
+  if (!whole && values.length < words.length) add(map, "span", "\u00a0…", "unseen");
 }
 
 function describeKeySet(keySet) {
