@@ -1,7 +1,6 @@
 # The libraries that the jobs import. The ranges are those of pyproject.toml.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11
   - filelock >=3.16
