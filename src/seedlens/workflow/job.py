@@ -39,7 +39,8 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     finally:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        print(f"Took {time.perf_counter() - start:.2f} s and {peak:.0f} MB", flush=True)
+        wall, busy = time.perf_counter() - start, time.process_time()
+        print(f"Took {wall:.1f} s, {busy:.1f} s of processor time and {peak:.0f} MB", flush=True)
         gc.freeze()  # nor need they be searched on the way out
 
 

@@ -109,6 +109,7 @@ def progress_display() -> Iterator[None]:
                 handler.filters.insert(0, display.keeps)
         return True
 
+    logging.raiseExceptions = False  # on a full disk, each line that the log file loses would print a traceback
     logger.addFilter(attach)
     try:
         yield

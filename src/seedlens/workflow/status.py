@@ -12,6 +12,7 @@ from typing import Any
 from snakemake.api import SnakemakeApi
 from snakemake.settings.types import ConfigSettings, DAGSettings, OutputSettings, ResourceSettings
 
+from seedlens.workflow.forecast import STAGES
 from seedlens.workflow.launch import default_study, read_study, workflow_folder
 
 _NOT_BUILT, _FOLLOWS = "not built yet", "after an earlier step"
@@ -42,7 +43,7 @@ def describe(study: Path | None) -> str:
         return f"All {totals.total()} jobs of {study} are done and up to date."
     lines, followers = [], 0
     for rule in rules:
-        if totals[rule] <= 4 and rule != "train" and set(outdated[rule]) <= {_NOT_BUILT, _FOLLOWS}:
+        if rule not in STAGES and set(outdated[rule]) <= {_NOT_BUILT, _FOLLOWS}:
             followers += outdated[rule].total()
         else:
             reasons = "; ".join(f"{count} to run ({why})" for why, count in outdated[rule].items())
