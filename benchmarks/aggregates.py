@@ -97,13 +97,17 @@ shutil.rmtree(layout.root / "logs")
 start = time.perf_counter()
 run()
 print(f"{args.seeds} seeds, {args.texts} texts: {time.perf_counter() - start:.0f} s on {os.cpu_count()} cores")
-took = {log: re.findall(r"(\S+) s of processor time and (\d+) MB", log.read_text()) for log in layout.root.rglob("*.log")}
+took = {
+    log: re.findall(r"(\S+) s of processor time and (\d+) MB", log.read_text()) for log in layout.root.rglob("*.log")
+}
 jobs = pd.DataFrame(
     [(log.relative_to(layout.root), *map(float, found[0])) for log, found in took.items() if found],
     columns=["job", "s", "MB"],
 )
 print(pd.concat([jobs.nlargest(7, "s"), jobs.nlargest(2, "MB")]).drop_duplicates().to_string(index=False))
-print(f"All jobs: {jobs['s'].sum():.0f} s of processor time. The report has {layout.report.stat().st_size / 1e6:.1f} MB.")
+print(
+    f"All jobs: {jobs['s'].sum():.0f} s of processor time. The report has {layout.report.stat().st_size / 1e6:.1f} MB."
+)
 if chromium := shutil.which("chromium"):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()

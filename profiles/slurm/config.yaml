@@ -5,6 +5,8 @@ jobs: 50
 local-cores: 2
 rerun-incomplete: true
 retries: 2 # memory and time grow with each attempt
+# sacct reports "CANCELLED by 1000", which the plugin takes for a running job, and so waits for ever.
+slurm-status-command: squeue
 keep-going: true
 latency-wait: 60
 show-failed-logs: true
