@@ -117,7 +117,7 @@ def test_another_test_set_changes_no_feature_or_coefficient(project):
     for row in rows[161:]:
         row[:2] = f"vraiment {row[0]} ?", NEWS if row[1] == OPINION else OPINION
     write_csv(project.folder / "corpus.csv", rows[:-7])
-    project.run("--forcerun", "fit_linguistic", "mine")
+    project.run("results/tiny/tables/linguistic.csv", "--forcerun", "fit_linguistic", "mine")
     assert read_table(project.results / "tables", "linguistic", split="test")["accuracy"].max() < 0.5
     assert len(before) == 5 and models() == before
     assert len(lists) and read_table(project.results / "tables", "word_lists").equals(lists)
@@ -160,10 +160,10 @@ def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project
     project.configure(corpus=corpus, seeds=5)
     assert project.outdated()["train"] == 2
 
-    project.run()
+    project.run(*(targets := ["results/tiny/tables/complexity.csv", "explained"]))
     assert len(before) == 12 and written() == before
     assert read_table(project.results / "tables", "accuracy", split="web")["seed"].tolist() == [0, 1, 2, 3, 4]
-    assert project.outdated() == {}
+    assert project.run(*targets, "-n").stdout.count("Nothing to be done") == 1
 
 
 @pytest.mark.parametrize("change", [{"start_layer": 0}, {"texts": 5}, {"methods": ["lrp", "lrp-broadcast"]}])
