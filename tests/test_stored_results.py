@@ -7,8 +7,12 @@ import numpy as np
 import pytest
 from support import DATA
 
-from seedlens import Explainer, InputError, LinguisticExplainer, Study
+from seedlens import Explainer, InputError, LinguisticExplainer, Monitor, Study
+from seedlens.complexity.estimator import StoredMonitor, drift_scores
+from seedlens.complexity.monitor_fitting import signals_of
+from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.word_table import read_words
+from seedlens.encoder.store import load_seed
 from seedlens.explain.store import read_explanations
 from seedlens.layout import Layout
 from seedlens.parquet import read_parquet
@@ -34,6 +38,25 @@ def test_a_stored_linguistic_model_still_explains(folder):
     (found,) = LinguisticExplainer.load(Layout(DATA / folder).linguistic_model("LING-LR")).explain("Je dis 12 mots")
     assert (found.label, found.logit, found.listed) == ("opinion", 2, {"numbers": -0.5})
     assert found.relevance.tolist() == [2, 0, 0, 0]
+
+
+def test_a_study_opens_with_its_maps():
+    study = Study.open(DATA / "format-1")
+    text_id, text = next(study.texts()["text"].items())
+    (found,) = study.explainer(0).explain(text)
+    np.testing.assert_allclose(study.maps(text_id).iloc[0], found.relevance, atol=0.02 * np.nanmax(found.relevance))
+
+
+def test_stored_key_sets_and_a_stored_monitor_still_hold():
+    study = Study.open(DATA / "format-1-monitor")
+    texts, stored = study.texts()["text"], read_key_sets({1: study.layout.key_sets("bert", 1)})
+    found = study.explainer(1).key_sets(texts)
+    assert [len(key_set.spans) for key_set in found] == stored["size"].tolist()
+    assert study.table("complexity").query("seed == 1")["label"].tolist() == [key_set.label for key_set in found]
+    monitor = StoredMonitor.load(study.layout.monitor)
+    sizes = monitor.estimator.probabilities(signals_of(load_seed(*study.files(1)), read_words(study.layout.explained)))
+    assert drift_scores(sizes) == pytest.approx(monitor.reference, abs=1e-3)
+    assert [r.one_word for r in Monitor.load(study.layout.root).observe(texts)] == pytest.approx(sizes[:, 0], abs=1e-3)
 
 
 @pytest.mark.parametrize(
