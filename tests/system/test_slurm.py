@@ -45,12 +45,13 @@ def test_a_study_on_the_cluster(undisturbed, tmp_path):
 
     jobs = {job: rest for job, *rest in slurm("sacct", "-nPX", "-o", "JobID,State,Start,End")}
     assert jobs[training[0]][0].startswith("CANCELLED")
-    held = []
-    for path in (project.results / "logs").rglob("*.log"):
-        if found := re.search(r"CUDA_VISIBLE_DEVICES: (\d)", path.read_text()):
-            benchmark = project.results / "benchmarks" / path.relative_to(project.results / "logs").with_suffix(".tsv")
-            if benchmark.exists():
-                end, seconds = benchmark.stat().st_mtime, float(benchmark.read_text().splitlines()[1].split()[0])
-                held.append((end - seconds, end, found[1]))
-    together = [(a[2], b[2]) for a, b in combinations(sorted(held), 2) if b[0] < a[1]]
+    together = devices_held_together(project.results / "logs")
     assert together and all(first != second for first, second in together)
+
+
+def devices_held_together(logs):
+    held = []
+    for path in logs.rglob("*.log"):
+        if found := re.search(r"CUDA_VISIBLE_DEVICES: (\d).*Took (\S+) s", path.read_text(), re.DOTALL):
+            held.append((path.stat().st_mtime - float(found[2]), path.stat().st_mtime, found[1]))
+    return [(a[2], b[2]) for a, b in combinations(sorted(held), 2) if b[0] < a[1]]
