@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from seedlens.encoder.batch import Batch, TokenIds
-from seedlens.encoder.model import Encoder, Trace
-from seedlens.explain.attention import attention_by_run, first_token_attention
+from seedlens.encoder.model import Encoder, LayerTrace, Trace
+from seedlens.explain.attention import first_token_attention
 from seedlens.explain.batches import apply
 
 MARGIN = 0  # its column
@@ -27,16 +27,30 @@ def signals(encoder: Encoder, texts: Sequence[TokenIds]) -> tuple[NDArray[np.flo
     return logits, np.hstack([margin, chosen, chosen * margin, lengths, inner])
 
 
+class _FirstTokens(Trace):
+    """Keeps only what concerns each text's first token. Holding a whole trace would slow the pass."""
+
+    def __init__(self, batch: Batch) -> None:
+        super().__init__()
+        self._first_rows = batch.first_rows
+        self.attention: list[list[Tensor]] = []
+        self.states: list[Tensor] = []
+
+    def add(self, layer: LayerTrace) -> None:
+        self.attention.append([run[:, :, :1].clone() for run in layer.attention])
+        self.states.append(layer.qkv.x[self._first_rows])
+
+
 def _inner_signals(encoder: Encoder, batch: Batch, targets: Tensor | None) -> tuple[Tensor, Sequence[Tensor]]:
     """In each layer: how the first token's attention is concentrated, and how far its state leans to the decision."""
-    logits, rows = encoder.classify(encoder.embed(batch), batch, trace=(trace := Trace())), []
-    for layers in attention_by_run(trace):
+    logits, rows = encoder.classify(encoder.embed(batch), batch, trace=(trace := _FirstTokens(batch))), []
+    for layers in zip(*trace.attention, strict=True):
         # The framing tokens soak up attention that goes to no word.
         looks = first_token_attention(layers)
         looks[..., [0, -1]] = 1e-12
         shares = looks / looks.sum(-1, keepdim=True)
         rows.append(torch.cat([shares.amax(-1), torch.special.entr(shares).sum(-1)], dim=-1))
-    states = torch.stack([layer.qkv.x[batch.first_rows] for layer in trace.layers[1:] or trace.layers], dim=1)
+    states = torch.stack(trace.states[1:] or trace.states, dim=1)
     first, second = logits.topk(2).indices.T
     direction = (encoder.classifier.weight[first] - encoder.classifier.weight[second]) @ encoder.pool.weight
     return logits, list(torch.cat([torch.cat(rows), (states @ direction[..., None])[..., 0]], dim=-1))

@@ -52,6 +52,9 @@ class Trace:
         self.layers: list[LayerTrace] = []
         self.head: list[Step] = []
 
+    def add(self, layer: LayerTrace) -> None:
+        self.layers.append(layer)
+
 
 def split_heads(run: Tensor, heads: int) -> Tensor:
     """(texts, tokens, heads × size) as a view of shape (texts, heads, tokens, size)."""
@@ -94,7 +97,7 @@ class Layer(nn.Module):
         up = _step(self.up, x)
         down = _step(self.down, self.activation(up.y))
         if trace:
-            trace.layers.append(LayerTrace(qkv, attention, merge, up, down))
+            trace.add(LayerTrace(qkv, attention, merge, up, down))
         return self.output_norm(x + drop(down.y))
 
 

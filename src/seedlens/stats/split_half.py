@@ -15,11 +15,13 @@ def random_halves(models: int, splits: int) -> NDArray[np.intp]:
 
 
 @lru_cache(maxsize=8)
-def _pairs_and_members(models: int, splits: int) -> tuple[NDArray[np.intp], Floats]:
+def _pairs_and_members(models: int, splits: int) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
+    """Each split's pairs as flat indices, the members of its first half, and any model that sits it out."""
     halves = random_halves(models, splits)
-    members = np.zeros((2, splits, models))
-    np.put_along_axis(members, halves, 1, axis=2)
-    return halves[0] * models + halves[1], members.reshape(-1, models)
+    members = np.zeros((splits, models))
+    np.put_along_axis(members, halves[0], 1, axis=1)
+    left_out = (sum(range(models)) - halves.sum(axis=(0, 2)))[:, None][:, : models % 2]
+    return halves[0] * models + halves[1], members, left_out
 
 
 def split_half_r(maps: Floats, splits: int) -> Floats:
@@ -27,10 +29,13 @@ def split_half_r(maps: Floats, splits: int) -> Floats:
 
     A split needs only row sums and entries of `X Xᵀ`, so its cost does not grow with the text.
     """
-    pairs, members = _pairs_and_members(len(maps), splits)
+    pairs, members, left_out = _pairs_and_members(len(maps), splits)
     centred = maps - maps.mean()
     products = centred @ centred.T
     values = pairs.shape[1] * maps.shape[1]
-    sums, squares = (np.stack([centred.sum(axis=1), products.diagonal()]) @ members.T).reshape(2, 2, splits)
+    by_model = np.stack([centred.sum(axis=1), products.diagonal()])
+    first = by_model @ members.T
+    second = by_model.sum(axis=1, keepdims=True) - by_model[:, left_out].sum(axis=2) - first
+    sums, squares = np.stack([first, second], axis=1)
     covariance = products.take(pairs).sum(axis=1) - sums.prod(axis=0) / values
     return covariance / np.sqrt((squares - sums**2 / values).prod(axis=0))
