@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# It looks for shfmt on the path.
+SNAKEFMT := PATH="$(BIN):$$PATH" snakefmt
 
 .PHONY: demo test test-system lint format bench gpu
 
@@ -17,14 +19,14 @@ test-system: $(INSTALLED)
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(SNAKEFMT) --check Snakefile workflow/rules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
-	$(BIN)/snakefmt Snakefile workflow/rules
+	$(SNAKEFMT) Snakefile workflow/rules
 
 bench: $(INSTALLED)
 	$(BIN)/python benchmarks/lrp.py
