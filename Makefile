@@ -33,23 +33,19 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/lrp.py --size minilm
 	$(BIN)/python benchmarks/lrp.py --memory 4 24
 	$(BIN)/python benchmarks/training.py
-	$(BIN)/python benchmarks/training.py --model base --lengths mixed --texts 64
-	$(BIN)/python benchmarks/training.py --model minilm --lengths 512 --texts 24
 	$(BIN)/python benchmarks/prediction.py
 	$(BIN)/python benchmarks/attribution.py
 	$(BIN)/python benchmarks/key_sets.py
 	$(BIN)/python benchmarks/split_half.py
 	$(BIN)/python benchmarks/linguistic.py
 	$(BIN)/python benchmarks/aggregates.py
-	$(BIN)/python benchmarks/overhead.py
 
-# For a machine that has only torch, transformers, accelerate, numpy and pytest, and no network.
+# For a machine that has only torch, transformers, numpy and pytest, and no network.
 gpu: export PYTHONPATH := $(CURDIR)/src
 gpu:
 	$(PYTHON) -m pytest -q -k cuda tests/encoder/test_against_transformers.py tests/encoder/test_randomness.py \
 		tests/explain/test_lrp.py
 	$(PYTHON) benchmarks/lrp.py --device cuda --lengths articles --tokens 440000
-	$(PYTHON) benchmarks/training.py --device cuda --model base --texts 8000 --jobs 4
 
 $(INSTALLED): pyproject.toml constraints.txt requirements-tagger.txt
 	$(PYTHON) -m venv .venv

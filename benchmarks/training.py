@@ -1,72 +1,69 @@
-"""Whole training jobs per hour, beside transformers' Trainer with dynamic padding and fused AdamW."""
+"""An epoch of fine-tuning beside transformers' Trainer, with dynamic padding and fused AdamW. Loading is not timed."""
 
 import argparse
 import csv
-import json
-import subprocess
-import sys
 import tempfile
-import time
+from collections.abc import Callable
 from pathlib import Path
 
-from common import SIZES, parse, random_model, random_texts
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+import transformers
+from common import parse, seconds, without_onednn
 
-from seedlens.encoder.checkpoint import copy_base, quiet_transformers
+from seedlens.encoder.checkpoint import read_checkpoint
+from seedlens.encoder.training import Recipe, Streams, fine_tune, with_new_head
 
-HERE = Path(__file__).resolve().parent
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument(
-    "--model",
-    default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    help="or a size, for random weights and texts",
-)
-parser.add_argument("--corpus", type=Path, default=HERE.parent / "resources/demo/articles.csv")
-parser.add_argument("--lengths", default="articles", help="of random texts")
-parser.add_argument("--texts", type=int, default=240)
-parser.add_argument("--jobs", type=int, default=2, help="side by side, each on one thread")
+parser.add_argument("--model", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[1] / "resources/demo/articles.csv")
+parser.add_argument("--texts", type=int, default=160)
+parser.add_argument("--max-tokens", type=int, default=512)
 args = parse(parser)
-scratch = tempfile.TemporaryDirectory()
-folder = Path(scratch.name)
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 
-with quiet_transformers():
-    if args.model in SIZES:
-        model, tokenizer = (
-            random_model(args.model, "cpu")[0],
-            AutoTokenizer.from_pretrained(HERE.parent / "tests/data/lrp/tiny-bert"),
-        )
-        ids = random_texts(args.lengths, 512 * args.texts)[: args.texts]
-    else:
-        model, tokenizer = (
-            AutoModelForSequenceClassification.from_pretrained(args.model),
-            AutoTokenizer.from_pretrained(args.model),
-        )
-        with args.corpus.open(encoding="utf-8", newline="") as file:
-            texts = [row["text"] for row in csv.DictReader(file)]
-        ids = tokenizer(texts[:: max(1, len(texts) // args.texts)][: args.texts], truncation=True, max_length=512)[
-            "input_ids"
-        ]
-    for part in (model, tokenizer):
-        part.save_pretrained(folder / "theirs")
-copy_base(str(folder / "theirs"), folder / "ours")
-(folder / "ids.json").write_text(json.dumps(ids))
-print(
-    f"{args.model}: {len(ids)} texts of {sum(map(len, ids)) / len(ids):.0f} tokens on average, {args.jobs} jobs at once"
-)
+with args.corpus.open(encoding="utf-8", newline="") as file:
+    rows = list(csv.DictReader(file))
+rows = rows[:: max(1, len(rows) // args.texts)][: args.texts]
+classes = sorted({row["label"] for row in rows})
+labels = [classes.index(row["label"]) for row in rows]
+architecture, weights, _, tokenizer = read_checkpoint(args.model)
+ids = tokenizer([row["text"] for row in rows], truncation=True, max_length=args.max_tokens)["input_ids"]
+recipe = Recipe(learning_rate=2e-5, batch_size=4, epochs=1, weight_decay=0.01, dropout=0.1, max_grad_norm=1.0)
 
-baseline = None
-for kind in ("trainer", "seedlens", "seedlens without oneDNN")[: 2 if args.device.type == "cuda" else 3]:
-    start = time.perf_counter()
-    commands = (
-        [sys.executable, HERE / "training_job.py", kind, folder, folder / f"{kind}{i}", args.device, args.threads]
-        for i in range(args.jobs)
+
+def with_seedlens() -> Callable[[], object]:
+    streams = Streams.from_seed(0)
+    encoder = with_new_head(architecture, weights, len(classes), streams.head).to(args.device)
+    return lambda: list(fine_tune(encoder, ids, labels, recipe, streams))
+
+
+def with_trainer(folder: str) -> Callable[[], object]:
+    trainer = transformers.Trainer(
+        transformers.AutoModelForSequenceClassification.from_pretrained(args.model, num_labels=len(classes)),
+        transformers.TrainingArguments(
+            folder,
+            learning_rate=recipe.learning_rate,
+            per_device_train_batch_size=recipe.batch_size,
+            num_train_epochs=recipe.epochs,
+            weight_decay=recipe.weight_decay,
+            optim="adamw_torch_fused",
+            save_strategy="no",
+            logging_strategy="no",
+            report_to="none",
+            disable_tqdm=True,
+            use_cpu=args.device.type == "cpu",
+        ),
+        data_collator=transformers.DataCollatorWithPadding(tokenizer),
+        train_dataset=[{"input_ids": text, "labels": label} for text, label in zip(ids, labels, strict=True)],
     )
-    jobs = [
-        subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        for command in commands
-    ]
-    peak = max(int(job.communicate()[0].split()[-1]) for job in jobs)
-    each = (time.perf_counter() - start) / args.jobs
-    baseline, disk = baseline or each, (folder / f"{kind}0" / "model.safetensors").stat().st_size / 1e6
-    speed = f"{each:7.1f} s a seed{3600 / each:7.0f} an hour{baseline / each:6.2f}x"
-    print(f"{kind:24}{speed}{peak:7} MB peak{disk:6.0f} MB on disk")
+    trainer.remove_callback(transformers.PrinterCallback)
+    return trainer.train
+
+
+with tempfile.TemporaryDirectory() as folder:
+    baseline = seconds(with_trainer(folder))
+ours, plain = seconds(with_seedlens()), seconds(without_onednn(with_seedlens()))
+print(f"{args.model}: {len(ids)} texts of {sum(map(len, ids)) / len(ids):.0f} tokens on average")
+print(
+    f"Trainer {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x ({baseline / plain:.2f}x without oneDNN)"
+)
