@@ -3,7 +3,8 @@ from pathlib import Path
 
 import typer
 
-from seedlens.complexity.estimator import StoredMonitor, checksum, drift_scores, size_classes
+from seedlens.checksums import checksum
+from seedlens.complexity.estimator import StoredMonitor, drift_scores, size_classes
 from seedlens.complexity.monitor_fitting import fit_estimator, labelled_sample, monitor_table, signals_of
 from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.word_table import read_words

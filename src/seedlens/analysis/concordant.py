@@ -11,14 +11,12 @@ from seedlens.layout import Layout
 from seedlens.stats.maps import is_concordant
 
 
-def concordant_maps(layout: Layout, model: str, method: str, first: int | None = None) -> Iterator[TextMaps]:
-    """`first` limits the explained texts that are looked at."""
-    files = [layout.explanations(model, method, seed) for seed in equivalent_seeds(layout.tables, model)]
-    return (text for text in islice(read_explanations(files), first) if is_concordant(text.labels))
+def concordant_maps(layout: Layout, model: str, method: str) -> Iterator[TextMaps]:
+    return (text._replace(maps=text.maps[0]) for text in by_every_method(layout, model, [method]))
 
 
 def by_every_method(layout: Layout, model: str, methods: Sequence[str], first: int | None = None) -> Iterator[TextMaps]:
-    """The same, with maps of shape (methods, models, words)."""
+    """With maps of shape (methods, models, words). `first` limits the explained texts that are looked at."""
     seeds = equivalent_seeds(layout.tables, model)
     files = [layout.explanations(model, method, seed) for method in methods for seed in seeds]
     for text in islice(read_explanations(files), first):

@@ -1,6 +1,5 @@
 """The monitor's model: from a forward pass's signals to the size class of the key set. Plain data."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,11 +38,6 @@ class Estimator:
 def drift_scores(probabilities: Floats) -> Floats:
     """The expected size class, from 0 to 2."""
     return probabilities @ np.arange(len(SIZE_CLASSES))
-
-
-def checksum(weights: Path) -> str:
-    with weights.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from typing import Self
 import torch
 from scipy.special import softmax
 
-from seedlens.complexity.estimator import SIZE_CLASSES, StoredMonitor, checksum, drift_scores
+from seedlens.checksums import checksum
+from seedlens.complexity.estimator import SIZE_CLASSES, StoredMonitor, drift_scores
 from seedlens.complexity.signals import signals
 from seedlens.corpus.clean import Cleaning
 from seedlens.encoder.classifier import Classifier

@@ -1,6 +1,5 @@
 """Models in a results folder: one pretrained base, and for each seed what training changed."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -13,6 +12,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from seedlens.atomic import atomic, write_text
+from seedlens.checksums import checksum
 from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.embedding import CutEmbedding
@@ -32,9 +32,8 @@ class Base(NamedTuple):
 def save_base(folder: Path, architecture: Architecture, body: dict[str, Tensor], origin: Mapping[str, Any]) -> None:
     """Complete a folder that already holds transformers' config and tokenizer files."""
     save_file(body, folder / "body.safetensors")
-    with (folder / "body.safetensors").open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    write_text(folder / "base.json", stamp({"architecture": asdict(architecture), "checksum": checksum, **origin}))
+    details = {"architecture": asdict(architecture), "checksum": checksum(folder / "body.safetensors"), **origin}
+    write_text(folder / "base.json", stamp(details))
 
 
 def load_base(folder: Path) -> Base:

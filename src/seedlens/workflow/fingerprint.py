@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from seedlens.checksums import checksum
 from seedlens.errors import InputError
 from seedlens.inputs.folder import text_files
 
@@ -27,8 +28,7 @@ def file_hash(path: Path) -> str:
     if path.is_dir():
         return value_hash([(name.as_posix(), file_hash(path / name)) for name in text_files(path)])
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return checksum(path)
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Paths in a study file start from that file's folder."

@@ -61,13 +61,13 @@ class Forecast:
                 "Free some space, lower `seeds`, or run from a larger disk. Finished work is kept."
             )
 
-    def __str__(self) -> str:
+    def jobs_by_stage(self) -> dict[str, int]:
+        """The stages that have jobs, in the order of the workflow."""
         counts = Counter(self.stages.values())
-        listed = [
-            f"{stage.lower()} ({counts[stage]})"
-            for stage in dict.fromkeys([*STAGES.values(), OTHER_STAGE])
-            if counts[stage]
-        ]
+        return {stage: counts[stage] for stage in [*STAGES.values(), OTHER_STAGE] if counts[stage]}
+
+    def __str__(self) -> str:
+        listed = [f"{stage.lower()} ({count})" for stage, count in self.jobs_by_stage().items()]
         time = max(sum(self.seconds.values()) / self.cores, *self.seconds.values())
         return (
             f"Jobs to run: {', '.join(listed)}.\nExpect about {_size(self.disk_bytes)} of disk, and roughly "

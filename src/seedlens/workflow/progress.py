@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from seedlens.commands.texts import printable
 from seedlens.durations import duration
-from seedlens.workflow.forecast import OTHER_STAGE, STAGES, Forecast
+from seedlens.workflow.forecast import Forecast
 
 _TRUST_SECONDS = 30  # the forecast weighs as much as this much finished work
 _SECONDS_BETWEEN_LINES = 30
@@ -57,10 +56,9 @@ class _Display:
 
     def _begin(self, forecast: Forecast) -> None:
         self._console.print(str(forecast))
-        self._forecast, counts = forecast, Counter(forecast.stages.values())
-        stages = [stage for stage in dict.fromkeys([*STAGES.values(), OTHER_STAGE]) if counts[stage]]
-        self._tasks = {stage: self.bars.add_task(stage, total=counts[stage]) for stage in stages}
-        self._all = self.bars.add_task("All", total=counts.total())
+        self._forecast = forecast
+        self._tasks = {stage: self.bars.add_task(stage, total=n) for stage, n in forecast.jobs_by_stage().items()}
+        self._all = self.bars.add_task("All", total=len(forecast.stages))
         if self._console.is_terminal:
             self.bars.start()
 
