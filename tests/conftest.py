@@ -26,12 +26,12 @@ def checkpoint(request, tmp_path_factory):
     if family == "distilbert":
         sizes = {"dim": 16, "n_layers": 3, "n_heads": 2, "hidden_dim": 24}
     shared = {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id, "max_position_embeddings": 66}
+    torch.manual_seed(0)
     model = AutoModelForSequenceClassification.from_config(
         AutoConfig.for_model(family, num_labels=3, **sizes, **shared)
     )
-    generator = torch.Generator().manual_seed(0)
     for parameter in model.parameters():
-        parameter.data += 0.2 * torch.randn(parameter.shape, generator=generator)
+        parameter.data += 0.2 * torch.randn(parameter.shape)
     folder = tmp_path_factory.mktemp(family)
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
