@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from seedlens.atomic import write_text
 from seedlens.errors import InputError
 
 FORMAT_VERSION = 1
@@ -21,3 +22,11 @@ def unstamp(stamped: str | bytes, path: Path) -> dict[str, Any]:
     if (version := details.pop("format")) > FORMAT_VERSION:
         raise InputError(f"{path} has format {version}, and this seedlens reads up to {FORMAT_VERSION}. Upgrade it.")
     return details
+
+
+def write_stamped(path: Path, details: Mapping[str, Any]) -> None:
+    write_text(path, stamp(details))
+
+
+def read_stamped(path: Path) -> dict[str, Any]:
+    return unstamp(path.read_bytes(), path)

@@ -6,8 +6,9 @@ Maps of one text have shape (models, words), with NaN for a word that was not se
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from seedlens.arrays import Floats
 from seedlens.errors import InputError
 from seedlens.stats import agreement
 from seedlens.stats import clusters as _clusters
@@ -52,11 +53,11 @@ def clusters(maps: ArrayLike) -> _clusters.Clusters:
     return found._replace(members=members)
 
 
-def _maps(maps: ArrayLike) -> NDArray[np.float64]:
+def _maps(maps: ArrayLike) -> Floats:
     return _array(maps, 2, "one text's maps as an array of shape (models, words)")
 
 
-def _array(given: Any, dimensions: int, wanted: str) -> NDArray[np.float64]:
+def _array(given: Any, dimensions: int, wanted: str) -> Floats:
     try:
         array = np.asarray(given, np.float64)
     except (TypeError, ValueError) as error:

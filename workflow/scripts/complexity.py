@@ -6,14 +6,14 @@ import typer
 from seedlens.analysis.complexity import complexity_tables
 from seedlens.analysis.equivalence import equivalent_seeds
 from seedlens.complexity.store import read_key_sets
-from seedlens.corpus.word_table import read_words
+from seedlens.corpus.word_table import words_by_id
 from seedlens.layout import Layout
 from seedlens.tables import concatenate, write_tables
 
 
 def main(results: Path, settings: str) -> None:
     layout, parts = Layout(results), []
-    texts = {text.text_id: text for text in read_words(layout.explained)}
+    texts = words_by_id(layout.explained)
     for model, seeds in json.loads(settings)["seeds"].items():
         key_sets = read_key_sets({seed: layout.key_sets(model, seed) for seed in seeds})
         parts.append(complexity_tables(model, key_sets, equivalent_seeds(layout.tables, model), texts))

@@ -4,7 +4,7 @@ import typer
 
 from seedlens.analysis.equivalence import equivalent_seeds
 from seedlens.analysis.examples import choose_examples, write_examples
-from seedlens.corpus.word_table import read_words
+from seedlens.corpus.word_table import words_by_id
 from seedlens.explain.store import read_explanations
 from seedlens.layout import Layout
 
@@ -13,7 +13,7 @@ def main(results: Path, model: str, method: str) -> None:
     layout = Layout(results)
     seeds = equivalent_seeds(layout.tables, model)
     explained = read_explanations([layout.explanations(model, method, seed) for seed in seeds])
-    texts = {text.text_id: text for text in read_words(layout.explained)}
+    texts = words_by_id(layout.explained)
     write_examples(layout.examples(model, method), choose_examples(explained, texts, seeds))
 
 

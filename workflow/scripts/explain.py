@@ -5,8 +5,7 @@ import torch
 import typer
 
 from seedlens.corpus.word_table import read_words
-from seedlens.encoder.device import job_device
-from seedlens.encoder.store import load_seed
+from seedlens.encoder.stored_seeds import seed_on_device
 from seedlens.explain.custom import register_file
 from seedlens.explain.store import write_explanations
 from seedlens.explain.words import WordExplainer
@@ -28,9 +27,8 @@ def main(
     if source:
         register_file(method, source)
     texts = read_words(words)[: wanted["texts"]]
-    classifier = load_seed(base, weights)
-    with job_device(device, threads) as chosen:
-        classifier.encoder.to(chosen, getattr(torch, wanted["dtype"]))
+    with seed_on_device(base, weights, device, threads) as classifier:
+        classifier.encoder.to(getattr(torch, wanted["dtype"]))
         explain = WordExplainer(classifier)
         maps = explain([text.text for text in texts], [text.spans for text in texts], method, wanted["start_layer"])
     write_explanations(out, [text.text_id for text in texts], maps, {"start_layer": wanted["start_layer"]})

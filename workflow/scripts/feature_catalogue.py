@@ -2,9 +2,8 @@ from pathlib import Path
 
 import typer
 
-from seedlens.atomic import write_text
 from seedlens.downloads import Downloads
-from seedlens.formats import stamp
+from seedlens.formats import write_stamped
 from seedlens.layout import Layout
 from seedlens.linguistic.catalogue import resolve
 from seedlens.settings import LinguisticSettings
@@ -16,7 +15,7 @@ def main(settings: str, language: str, languages: Path, planned_hash: str, resul
     downloads = Downloads(layout.downloads, fetch=False)
     content = resolve(LinguisticSettings.model_validate_json(settings), language, languages, downloads).as_data()
     confirm(content, planned_hash)
-    write_text(layout.catalogue, stamp(content))
+    write_stamped(layout.catalogue, content)
 
 
 typer.run(main)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import typer
 
-from seedlens.formats import unstamp
+from seedlens.formats import read_stamped
 from seedlens.layout import Layout
 from seedlens.tables import write_tables
 
@@ -15,7 +15,7 @@ def main(results: Path, settings: str) -> None:
     searched, rows = ["learning_rate", "batch_size", "epochs"], []
     for model, point in product(study["models"], study["points"]):
         paths = layout.search_point(model, point), layout.search_winner(model)
-        score, winner = (unstamp(path.read_text(), path) for path in paths)
+        score, winner = (read_stamped(path) for path in paths)
         recipe = score["recipe"]
         rows.append([model, *map(recipe.get, searched), score["validation_accuracy"], recipe == winner["recipe"]])
     table = pd.DataFrame(rows, columns=["model", *searched, "validation_accuracy", "chosen"])

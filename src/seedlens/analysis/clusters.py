@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import false_discovery_control
 
+from seedlens.arrays import Floats
 from seedlens.explain.store import TextMaps
 from seedlens.stats.clusters import FEWEST_MODELS_TO_CLUSTER, clusters, principal_axes
 from seedlens.stats.maps import comparable, standard_scores
@@ -23,7 +24,7 @@ def cluster_tables(
 ) -> Tables:
     """`tags` has each text's parts of speech, which are empty without a tagger."""
     rows, similarity = [], np.zeros((len(seeds), len(seeds)))
-    by_tag: defaultdict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(seeds)))
+    by_tag: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(len(seeds)))
     occurrences = Counter[str]()
     for text in texts:
         used, maps = comparable(text.maps)

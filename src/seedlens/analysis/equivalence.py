@@ -31,9 +31,8 @@ def equivalence_tables(
             truth, predicted = outcomes[0], outcomes[1][chosen]
             row |= dict.fromkeys([*PairedTests._fields, "concordant_share"], np.nan)
             if len(chosen) > 1:
-                row |= paired_tests(predicted == truth)._asdict() | {
-                    "concordant_share": is_concordant(predicted).mean()
-                }
+                row |= paired_tests(predicted == truth)._asdict()
+                row["concordant_share"] = is_concordant(predicted).mean()
         rows.append(row)
         members += [key | {"seed": seed} for seed in test["seed"].iloc[chosen]]
     return {"equivalence": pd.DataFrame(rows), "subsets": pd.DataFrame(members)}
@@ -44,10 +43,8 @@ def prediction_tables(model: str, files: Mapping[int, Path]) -> Tables:
     first_file = next(iter(files.values()))
     first, classes = read_parquet(first_file).to_pandas(), pd.Index(read_details(first_file)["labels"])
     predictions = (read_parquet(path, ["prediction"])["prediction"].to_pandas() for path in files.values())
-    all_truth, all_predicted = (
-        classes.get_indexer(first["label"]),
-        np.stack(list(map(classes.get_indexer, predictions))),
-    )
+    all_truth = classes.get_indexer(first["label"])
+    all_predicted = np.stack(list(map(classes.get_indexer, predictions)))
 
     parts, outcomes = {}, {}
     for split, texts in first.groupby("split", sort=False):

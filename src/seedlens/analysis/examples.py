@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from seedlens.atomic import write_text
+from seedlens.arrays import Floats
 from seedlens.corpus.word_table import Text
 from seedlens.explain.store import TextMaps
-from seedlens.formats import stamp, unstamp
+from seedlens.formats import read_stamped, write_stamped
 from seedlens.parquet import read_parquet
 from seedlens.stats.maps import comparable, is_concordant, normalise
 
@@ -23,7 +22,7 @@ class Example(NamedTuple):
     text: Text
     prediction: str
     seeds: list[int]
-    maps: NDArray[np.float64]  # (seeds, words), normalised
+    maps: Floats  # (seeds, words), normalised
 
 
 def choose_examples(explained: Iterable[TextMaps], texts: Mapping[str, Text], seeds: Sequence[int]) -> list[Example]:
@@ -44,12 +43,12 @@ def write_examples(path: Path, examples: Sequence[Example]) -> None:
         {"text": [*text[:3], text.spans.tolist()], "prediction": prediction, "seeds": seeds, "maps": maps.tolist()}
         for text, prediction, seeds, maps in examples
     ]
-    write_text(path, stamp({"examples": plain}))
+    write_stamped(path, {"examples": plain})
 
 
 def read_examples(path: Path) -> list[Example]:
     examples = []
-    for plain in unstamp(path.read_text(), path)["examples"]:
+    for plain in read_stamped(path)["examples"]:
         text_id, text, label, spans = plain["text"]
         found = Text(text_id, text, label, np.array(spans, np.int32))
         examples.append(Example(found, plain["prediction"], plain["seeds"], np.array(plain["maps"])))
@@ -58,7 +57,7 @@ def read_examples(path: Path) -> list[Example]:
 
 class LinguisticExample(NamedTuple):
     label: str
-    relevance: NDArray[np.float64]  # normalised
+    relevance: Floats  # normalised
     on_words: float  # the sum of the raw map
     logit: float
     intercept: float

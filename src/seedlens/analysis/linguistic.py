@@ -1,13 +1,16 @@
 """Tables on the linguistic models: their accuracy, their coefficients, and their maps beside the transformers'."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from seedlens.explain.store import TextMaps
-from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS, LINGUISTIC
+from seedlens.analysis.equivalence import equivalent_seeds
+from seedlens.explain.store import TextMaps, read_explanations
+from seedlens.layout import Layout
+from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS, LINGUISTIC, MAPS
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.parquet import read_details, read_parquet
 from seedlens.stats.accuracy import balanced_accuracy
@@ -15,7 +18,7 @@ from seedlens.stats.agreement import correlations
 from seedlens.stats.comparison import gain, gap_closed, wilson_interval
 from seedlens.stats.jackknife import mean_over_both
 from seedlens.stats.maps import comparable, is_concordant
-from seedlens.tables import Tables
+from seedlens.tables import Tables, with_key
 
 TRANSFORMERS = "transformers"
 
@@ -25,9 +28,9 @@ _COMPARED = ["gain", "z", "p", "mcnemar_p", "gap_closed", "gap_closed_low", "gap
 def accuracy_tables(linguistic: Mapping[str, Path], transformers: Sequence[Path]) -> Tables:
     """From predictions: of each linguistic model and control, and of each equivalent transformer."""
     columns = ["split", "label", "prediction"]
-    files = {name: [path] for name, path in linguistic.items()} | (
-        {TRANSFORMERS: list(transformers)} if transformers else {}
-    )
+    files = {name: [path] for name, path in linguistic.items()}
+    if transformers:
+        files[TRANSFORMERS] = list(transformers)
     texts = read_parquet(linguistic[BASIC], columns).to_pandas()
     predicted = {
         name: np.array([read_parquet(path, columns)["prediction"].to_pylist() for path in paths], dtype=object)
@@ -71,6 +74,16 @@ def coefficient_table(models: Mapping[str, LinguisticModel]) -> pd.DataFrame:
         for label, coefficient in zip(model.labels, of_classes, strict=True)
     ]
     return pd.DataFrame(rows, columns=["model", "feature", "added", "label", "coefficient", "note"])
+
+
+def map_agreement_tables(layout: Layout, model: str, method: str) -> Tables:
+    kinds = list(product(LINGUISTIC, MAPS))
+    files = [layout.linguistic_maps(*kind) for kind in kinds]
+    files += [layout.explanations(model, method, seed) for seed in equivalent_seeds(layout.tables, model)]
+    found = map_agreement(read_explanations(files), len(kinds))
+    rows = [(*kind, *agreement) for kind, agreement in zip(kinds, found, strict=True)]
+    table = pd.DataFrame(rows, columns=["linguistic_model", "map", "texts", "r", "low", "high"])
+    return with_key({"map_agreement": table}, model=model, method=method)
 
 
 def map_agreement(explained: Iterable[TextMaps], linguistic: int) -> list[tuple[float, ...]]:

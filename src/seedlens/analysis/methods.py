@@ -7,18 +7,36 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from seedlens.analysis.concordant import by_every_method
+from seedlens.arrays import Floats
+from seedlens.corpus.rationales import marked_words
+from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import TextMaps
+from seedlens.layout import Layout
+from seedlens.parquet import read_parquet
 from seedlens.stats.consensus import consensus
 from seedlens.stats.jackknife import mean_over_both
 from seedlens.stats.maps import standard_scores
 from seedlens.stats.plausibility import by_chance, plausibility
-
-Floats = NDArray[np.float64]
+from seedlens.tables import Tables
 
 KINDS = ("single", "consensus")
-FAITHFULNESS = ("comprehensiveness", "sufficiency")
+_FAITHFULNESS = ("comprehensiveness", "sufficiency")
 _PLAUSIBILITY = ("average_precision", "overlap")
 _ESTIMATES = [f"{name}{end}" for name in ("value", "over_random", "over_single") for end in ("", "_low", "_high")]
+
+
+def method_tables(layout: Layout, model: str, methods: Sequence[str], judged_seeds: int) -> Tables:
+    phrases = dict(zip(*read_parquet(layout.rationales).to_pydict().values(), strict=True))
+    marks = {text.text_id: marked_words(text, phrases[text.text_id]) for text in read_words(layout.explained)}
+    marked = by_every_method(layout, model, methods) if any(phrases.values()) else []
+    by_seed = [read_parquet(layout.faithfulness(model, place))["scores"].to_pylist() for place in range(judged_seeds)]
+    scores = np.array(list(zip(*filter(None, by_seed), strict=True)))
+    return {
+        "method_agreement": method_agreement(model, methods, by_every_method(layout, model, methods)),
+        "faithfulness": quality_table(model, methods, _FAITHFULNESS, scores),
+        "plausibility": plausibility_table(model, methods, marked, marks),
+    }
 
 
 def method_agreement(model: str, methods: Sequence[str], texts: Iterable[TextMaps]) -> pd.DataFrame:

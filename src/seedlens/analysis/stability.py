@@ -4,16 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from seedlens.arrays import Indices
 from seedlens.explain.store import TextMaps, read_explanations
 from seedlens.stats.agreement import correlations
 from seedlens.stats.maps import comparable, is_concordant
 from seedlens.stats.stability import Measured, Stability, mean_pairwise_r, measure
 
-Subset = tuple[str, NDArray[np.intp]]
+Subset = tuple[str, Indices]
 
 _KEY = ["model", "method", "subset", "size"]
 _COUNTS = ["texts", "concordant_texts", "compared_texts", "constant_maps"]

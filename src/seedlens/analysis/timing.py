@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from seedlens.formats import unstamp
+from seedlens.formats import read_stamped
 from seedlens.layout import Layout
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, ENRICHED
 
@@ -47,7 +47,7 @@ def timing_table(
         stages: list[tuple[str, list[str], int, list[int]]] = []
         if model in epochs:
             winner = layout.search_winner(model)
-            passes = epochs[model] or unstamp(winner.read_text(), winner)["recipe"]["epochs"]
+            passes = epochs[model] or read_stamped(winner)["recipe"]["epochs"]
             stages.append(("train", [], texts["train"] * passes, seeds[model]))
         stages.append(("predict", [], texts["evaluated"], seeds[model]))
         stages += [("explain", [method], texts["explained"], seeds[model]) for method in methods]

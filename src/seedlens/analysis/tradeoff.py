@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from seedlens.analysis.equivalence import equivalent_seeds
+from seedlens.arrays import Floats
 from seedlens.layout import Layout
 from seedlens.parquet import read_parquet
 from seedlens.stats.comparison import paired_change, wilson_interval
@@ -37,6 +37,6 @@ def tradeoff_table(layout: Layout, models: Sequence[str], method: str) -> pd.Dat
     return pd.DataFrame(rows, columns=_COLUMNS + _CHANGE)
 
 
-def _right(layout: Layout, model: str, seed: int) -> NDArray[np.float64]:
+def _right(layout: Layout, model: str, seed: int) -> Floats:
     test = read_parquet(layout.predictions(model, seed), ["split", "label", "prediction"]).to_pandas()
     return (test["label"] == test["prediction"])[test["split"] == "test"].to_numpy(float)

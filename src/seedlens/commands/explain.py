@@ -13,12 +13,12 @@ from seedlens.commands.texts import printable
 from seedlens.errors import InputError
 from seedlens.explain.explanation import Explanation
 from seedlens.layout import Layout
-from seedlens.report.environment import DARKEST, environment
+from seedlens.report.colours import BLUE, DARKEST, PURPLE, channels
+from seedlens.report.environment import environment
 from seedlens.results import Study
 from seedlens.stats.maps import normalise
 
 _TOP_WORDS = 5
-_BLUE, _PURPLE = np.array([31, 99, 168]), np.array([150, 50, 140])
 
 
 def explain_texts(
@@ -67,5 +67,5 @@ def show(explanations: Sequence[Explanation]) -> None:
 def _style(value: float) -> str:
     if np.isnan(value):
         return "dim italic"
-    shade = 255 + DARKEST * abs(value) * ((_PURPLE if value < 0 else _BLUE) - 255)
+    shade = 255 + DARKEST * abs(value) * np.subtract(channels(PURPLE if value < 0 else BLUE), 255)
     return "{}black on rgb({:.0f},{:.0f},{:.0f})".format("underline " * bool(value < 0), *shade)

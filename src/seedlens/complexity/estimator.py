@@ -6,19 +6,16 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from seedlens.atomic import write_text
-from seedlens.formats import stamp, unstamp
+from seedlens.arrays import Floats, Indices
+from seedlens.formats import read_stamped, write_stamped
 from seedlens.stats.regression import Regression, standardise
-
-Floats = NDArray[np.float64]
 
 SIZE_CLASSES = ("1", "2-3", "more")
 LARGEST_SIZE = 3
 
 
-def size_classes(sizes: Iterable[int]) -> NDArray[np.intp]:
+def size_classes(sizes: Iterable[int]) -> Indices:
     """A text with no key set, of size 0, counts as `more`."""
     return np.array([0 if size == 1 else 1 if 1 < size <= LARGEST_SIZE else 2 for size in sizes])
 
@@ -50,10 +47,10 @@ class StoredMonitor:
 
     def save(self, path: Path) -> None:
         estimator = {"classes": self.estimator.classes, "regression": self.estimator.regression.as_data()}
-        write_text(path, stamp(vars(self) | {"estimator": estimator}))
+        write_stamped(path, vars(self) | {"estimator": estimator})
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        plain = unstamp(path.read_bytes(), path)
+        plain = read_stamped(path)
         estimator = plain.pop("estimator")
         return cls(estimator=Estimator(estimator["classes"], Regression.from_data(estimator["regression"])), **plain)

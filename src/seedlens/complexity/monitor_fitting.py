@@ -4,21 +4,36 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from seedlens.complexity.estimator import LARGEST_SIZE, Estimator, size_classes
+from seedlens.arrays import Floats, Indices
+from seedlens.checksums import checksum
+from seedlens.complexity.estimator import LARGEST_SIZE, Estimator, StoredMonitor, drift_scores, size_classes
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.signals import MARGIN, signals
+from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.sample import stratified_order
-from seedlens.corpus.word_table import Text
+from seedlens.corpus.word_table import Text, read_words
 from seedlens.encoder.classifier import Classifier
 from seedlens.explain.masking import Masker
+from seedlens.layout import Layout
 from seedlens.stats.comparison import gain, wilson_interval
 from seedlens.stats.fitting import fit_regression
 from seedlens.stats.regression import Regression
 
-Floats = NDArray[np.float64]
-Sample = tuple[Floats, NDArray[np.intp]]  # signals and size classes
+Sample = tuple[Floats, Indices]  # signals and size classes
+
+
+def fit_monitor(
+    layout: Layout, model: str, seed: int, classifier: Classifier, texts: int, recognizer: str
+) -> tuple[StoredMonitor, pd.DataFrame]:
+    """Fitted on validation and training texts. The explained test texts are its reference, and judge it."""
+    splits = [read_words(layout.words(split)) for split in ("validation", "train")]
+    fitted_on = labelled_sample(classifier, splits, texts, recognizer)
+    estimator, held_out = fit_estimator(*fitted_on), signals_of(classifier, read_words(layout.explained))
+    reference = drift_scores(estimator.probabilities(held_out)).tolist()
+    sizes = size_classes(read_key_sets({seed: layout.key_sets(model, seed)})["size"])
+    monitor = StoredMonitor(model, seed, checksum(layout.weights(model, seed)), estimator, reference)
+    return monitor, monitor_table(estimator, fitted_on, (held_out[: len(sizes)], sizes))
 
 
 def signals_of(classifier: Classifier, texts: Sequence[Text]) -> Floats:
@@ -34,7 +49,7 @@ def labelled_sample(classifier: Classifier, splits: Sequence[Sequence[Text]], co
     return signals_of(classifier, texts), size_classes(len(found.words) for found in key_sets)
 
 
-def fit_estimator(values: Floats, sizes: NDArray[np.intp]) -> Estimator:
+def fit_estimator(values: Floats, sizes: Indices) -> Estimator:
     classes, numbered = np.unique(sizes, return_inverse=True)
     if len(classes) > 1:
         return Estimator(classes.tolist(), fit_regression(values, numbered))

@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from seedlens.arrays import Floats
 from seedlens.encoder.batch import Batch
 from seedlens.encoder.model import Encoder, Trace
 from seedlens.explain.batches import one_hot
@@ -34,7 +35,7 @@ def weighted_attention(encoder: Encoder, batch: Batch, targets: Tensor | None) -
     return logits, [text for run in sums for text in run]
 
 
-def patterns(weighted: NDArray[Any], pieces: Spans, words: Spans) -> NDArray[np.float64]:
+def patterns(weighted: NDArray[Any], pieces: Spans, words: Spans) -> Floats:
     """Shape (up to 5, words), from the most important word's pattern down."""
     overlaps = np.maximum(words[:, :1], pieces[:, 0]) < np.minimum(words[:, 1:], pieces[:, 1])
     by_word = weighted.astype(np.float64) @ overlaps.T
@@ -45,6 +46,6 @@ def patterns(weighted: NDArray[Any], pieces: Spans, words: Spans) -> NDArray[np.
     return _over_largest(rows) * importance[chosen, None]
 
 
-def _over_largest(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def _over_largest(values: Floats) -> Floats:
     largest = values.max(axis=-1, keepdims=True, initial=0)
     return values / np.where(largest > 0, largest, 1)

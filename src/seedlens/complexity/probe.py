@@ -13,7 +13,6 @@ from seedlens.explain.masking import Maskable, Masker
 
 T = TypeVar("T")
 Words = tuple[int, ...]
-Floats = NDArray[np.floating[Any]]
 
 
 class Request(NamedTuple):
@@ -23,8 +22,8 @@ class Request(NamedTuple):
 
 
 class Answer(NamedTuple):
-    logits: Floats
-    scores: Floats | None = None  # for each word
+    logits: NDArray[Any]
+    scores: NDArray[Any] | None = None  # for each word
 
 
 Search = Generator[list[Request], list[Answer], T]
@@ -41,7 +40,7 @@ class Probe:
     def __init__(self, text: Maskable, score_cost: int) -> None:
         self.text, self.calls, self._score_cost = text, 0, score_cost
         self.label: int | None = None  # set by the first request, which masks nothing
-        self._logits: dict[frozenset[int], Floats] = {}
+        self._logits: dict[frozenset[int], NDArray[Any]] = {}
 
     def ranking(self, masked: Words) -> Search[Words]:
         """The other words that the model sees, from the one that most supports the decision down."""
@@ -69,7 +68,7 @@ class Probe:
         assert self.label is not None
         return float(logits[self.label] - np.delete(logits, self.label).max())
 
-    def _learn(self, masked: Words, logits: Floats, cost: int) -> None:
+    def _learn(self, masked: Words, logits: NDArray[Any], cost: int) -> None:
         self._logits.setdefault(frozenset(masked), logits)
         self.calls += cost
         if self.label is None:

@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from seedlens.arrays import Floats
 from seedlens.complexity.patterns import against_rivals, patterns, weighted_attention
 from seedlens.complexity.probe import Answer, Probe, Request, Scorer, Search, Words
 from seedlens.errors import InputError
@@ -79,7 +80,7 @@ def recognizer(name: str, masker: Masker) -> tuple[Scorer, type[TopWords]]:
 def _scores(
     masker: Masker,
     method: Method,
-    to_words: Callable[[NDArray[Any], Spans, Spans], NDArray[np.float64]],
+    to_words: Callable[[NDArray[Any], Spans, Spans], Floats],
     requests: Sequence[Request],
 ) -> list[Answer]:
     tokenized = masker.tokenize([(request.probe.text, request.masked) for request in requests])
@@ -92,7 +93,7 @@ def _scores(
     ]
 
 
-def _column_sums(weighted: NDArray[Any], pieces: Spans, words: Spans) -> NDArray[np.float64]:
+def _column_sums(weighted: NDArray[Any], pieces: Spans, words: Spans) -> Floats:
     return patterns(weighted, pieces, words).sum(axis=0)
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
+from seedlens.arrays import Floats
 from seedlens.encoder.batch import Batch, TokenIds
 from seedlens.encoder.model import Encoder, LayerTrace, Trace
 from seedlens.explain.attention import first_token_attention
@@ -17,7 +17,7 @@ MARGIN = 0  # its column
 _CLASSES_TOLD_APART = 20
 
 
-def signals(encoder: Encoder, texts: Sequence[TokenIds]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def signals(encoder: Encoder, texts: Sequence[TokenIds]) -> tuple[Floats, Floats]:
     """The logits, and a row of signals for each of one or more texts."""
     found = apply(partial(_inner_signals, encoder), texts, None, encoder.device)
     inner, logits = (np.stack(part).astype(np.float64) for part in zip(*found, strict=True))

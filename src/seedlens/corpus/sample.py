@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+
+from seedlens.arrays import Indices
 
 # Above every training seed, which is less than 2**32.
 _SEED = 2**32 + 1
 
 
-def shuffled_classes(labels: Sequence[str]) -> list[NDArray[np.intp]]:
+def shuffled_classes(labels: Sequence[str]) -> list[Indices]:
     """The indices of each class, in a random order that does not depend on the other classes."""
     array = np.array(labels, dtype=object)
     return [np.random.default_rng(_SEED).permutation(np.flatnonzero(array == label)) for label in dict.fromkeys(labels)]

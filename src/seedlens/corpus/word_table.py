@@ -35,3 +35,7 @@ def read_words(path: Path) -> list[Text]:
     table = read_parquet(path)
     spans = [flat.reshape(-1, 2) for flat in table["spans"].to_numpy()]
     return list(map(Text, table["text_id"].to_pylist(), table["text"].to_pylist(), table["label"].to_pylist(), spans))
+
+
+def words_by_id(path: Path) -> dict[str, Text]:
+    return {text.text_id: text for text in read_words(path)}

@@ -12,7 +12,7 @@ from transformers.utils import logging
 
 from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.locate import find_architecture, find_revision
-from seedlens.encoder.names import from_transformers, their_names
+from seedlens.encoder.names import from_transformers, missing_from_body
 from seedlens.encoder.store import save_base
 from seedlens.errors import InputError
 
@@ -61,9 +61,8 @@ def read_checkpoint(source: str, dtype: torch.dtype = torch.float32, revision: s
         raise InputError(f"The model {source} has no tokenizer.json. Save a fast tokenizer beside its weights.")
     loaded = {name: value for name, value in model.state_dict().items() if name not in report["missing_keys"]}
     weights = from_transformers(architecture, loaded)
-    for ours, theirs in their_names(architecture).items():
-        if ours not in weights and not ours.startswith(("pool.", "classifier.")):
-            raise InputError(f"The model {source} lacks the weight {theirs[0]}. Save or download it again.")
+    if missing := missing_from_body(architecture, weights):
+        raise InputError(f"The model {source} lacks the weight {missing[0]}. Save or download it again.")
     return Checkpoint(architecture, weights, model.config, tokenizer)
 
 

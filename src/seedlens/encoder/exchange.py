@@ -12,7 +12,7 @@ from seedlens.encoder.checkpoint import Checkpoint, quiet_transformers, read_che
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.embedding import CutEmbedding
 from seedlens.encoder.model import Encoder
-from seedlens.encoder.names import from_transformers, their_names, to_transformers
+from seedlens.encoder.names import from_transformers, missing_from_body, to_transformers
 from seedlens.encoder.store import load_seed
 from seedlens.errors import InputError
 
@@ -30,10 +30,7 @@ def copy_classifier(model: Any, tokenizer: Any, dtype: torch.dtype) -> tuple[Cla
     architecture = Architecture.from_config(model.config.to_dict(), source)
     state = {name: value.to("cpu", dtype, copy=True) for name, value in model.state_dict().items()}
     weights = from_transformers(architecture, state)
-    if (
-        not {name for name in their_names(architecture) if not name.startswith(("pool.", "classifier."))}
-        <= weights.keys()
-    ):
+    if missing_from_body(architecture, weights):
         raise InputError(
             f"{source} lacks a classifier's weights. Give a ...ForSequenceClassification, with adapters merged."
         )

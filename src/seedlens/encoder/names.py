@@ -60,6 +60,15 @@ def from_transformers(architecture: Architecture, weights: Mapping[str, Tensor])
     }
 
 
+def missing_from_body(architecture: Architecture, weights: Mapping[str, Tensor]) -> list[str]:
+    """transformers' names for what the encoder's `weights` lack, apart from the head."""
+    return [
+        theirs[0]
+        for ours, theirs in their_names(architecture).items()
+        if ours not in weights and not ours.startswith(("pool.", "classifier."))
+    ]
+
+
 def to_transformers(architecture: Architecture, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     return {
         name: part

@@ -11,14 +11,14 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from seedlens.atomic import atomic, write_text
+from seedlens.atomic import atomic
 from seedlens.checksums import checksum
 from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.embedding import CutEmbedding
 from seedlens.encoder.model import Encoder
 from seedlens.errors import InputError
-from seedlens.formats import stamp, unstamp
+from seedlens.formats import read_stamped, stamp, unstamp, write_stamped
 
 
 class Base(NamedTuple):
@@ -33,11 +33,11 @@ def save_base(folder: Path, architecture: Architecture, body: dict[str, Tensor],
     """Complete a folder that already holds transformers' config and tokenizer files."""
     save_file(body, folder / "body.safetensors")
     details = {"architecture": asdict(architecture), "checksum": checksum(folder / "body.safetensors"), **origin}
-    write_text(folder / "base.json", stamp(details))
+    write_stamped(folder / "base.json", details)
 
 
 def load_base(folder: Path) -> Base:
-    details = unstamp((folder / "base.json").read_text(), folder)
+    details = read_stamped(folder / "base.json")
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     mask_token = json.loads((folder / "tokenizer_config.json").read_bytes()).get("mask_token")
     body = load_file(folder / "body.safetensors")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedlens import statistics
+from seedlens.arrays import Floats
 from seedlens.explain.explanation import Explanation
 from seedlens.stats.maps import in_majority
 
@@ -17,8 +18,8 @@ from seedlens.stats.maps import in_majority
 class Consensus(Explanation):
     """`relevance` is the mean of the normalised maps of `seeds`: the models that give the commonest class."""
 
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
+    low: Floats
+    high: Floats
     reliable: NDArray[np.bool_]
     seeds: list[int]
     votes: dict[str, int]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from seedlens.arrays import Floats
 from seedlens.corpus.clean import MAX_CHARACTERS, Cleaning
 from seedlens.errors import InputError
 
@@ -19,7 +19,7 @@ class Explanation:
     text: str
     words: list[str]
     spans: list[tuple[int, int]]
-    relevance: NDArray[np.float64]
+    relevance: Floats
     label: str
     probability: float
 

@@ -1,19 +1,39 @@
 """Comprehensiveness and sufficiency (DeYoung et al., 2020), by masking the words that a map ranks highest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from seedlens.arrays import Floats
+from seedlens.corpus.word_table import Text
 from seedlens.explain.masking import Maskable, Masker
+from seedlens.explain.store import TextMaps
+from seedlens.stats.consensus import consensus
 
 SHARES = (0.05, 0.1, 0.2, 0.5)
 
 
-def faithfulness(masker: Masker, text: Maskable, maps: Sequence[NDArray[Any]]) -> NDArray[np.float64]:
+def judge_maps(
+    masker: Masker, texts: Mapping[str, Text], explained: Iterable[TextMaps], place: int, seed: int
+) -> dict[str, list[list[float]]]:
+    """For each text, the `faithfulness` of a random map, then of each method's own map and consensus.
+
+    Maps have shape (methods, models, words), and the masker's model is at `place` among them.
+    """
+    random, scores = np.random.default_rng(seed), {}
+    for text_id, _, maps in explained:
+        (text,) = masker.prepare([texts[text_id].text], [texts[text_id].spans])
+        judged = [found for of_method in maps for found in (of_method[place], consensus(of_method).mean)]
+        if text.seen:
+            scores[text_id] = faithfulness(masker, text, [random.permutation(maps.shape[-1]), *judged]).tolist()
+    return scores
+
+
+def faithfulness(masker: Masker, text: Maskable, maps: Sequence[NDArray[Any]]) -> Floats:
     """Shape (maps, 2): the probability that the decision loses without the top words, and with only them.
 
     Each is the mean over `SHARES` of the words that the model sees, of which there must be one.

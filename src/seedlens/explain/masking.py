@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from seedlens.arrays import Floats
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.pieces import Pieces
 from seedlens.encoder.prediction import predict
@@ -47,7 +47,7 @@ class Masker:
     def tokenize(self, requests: Sequence[Masked]) -> list[Pieces]:
         return self.classifier.tokenize([self._text(*request) for request in requests])
 
-    def logits(self, requests: Sequence[Masked]) -> NDArray[np.float64]:
+    def logits(self, requests: Sequence[Masked]) -> Floats:
         encoder = self.classifier.encoder
         logits = np.empty((len(requests), encoder.classes))
         with full_precision(encoder.device):

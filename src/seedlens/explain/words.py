@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seedlens.arrays import Floats
 from seedlens.encoder.classifier import Classifier
 from seedlens.explain.methods import TokenExplainer
 
@@ -13,12 +14,12 @@ Spans = NDArray[np.int32]
 
 
 class WordMap(NamedTuple):
-    relevance: NDArray[np.float64]
+    relevance: Floats
     label: str
     probability: float
 
 
-def pool_pieces(relevance: NDArray[Any], pieces: Spans, words: Spans) -> NDArray[np.float64]:
+def pool_pieces(relevance: NDArray[Any], pieces: Spans, words: Spans) -> Floats:
     """The mean over the pieces that overlap each word, and NaN where none does. Words are ordered and disjoint."""
     first = np.searchsorted(words[:, 1], pieces[:, 0], side="right")
     after = np.searchsorted(words[:, 0], pieces[:, 1], side="left")

@@ -16,12 +16,9 @@ from seedlens.inputs.header import LINES_TO_FIND_HEADER, Header
 def _cell(value: Any) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
+    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list) else str(value)
     # A JSON escape can hold half of a character, which no later file could store.
-    return (
-        (json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list) else str(value))
-        .encode(errors="replace")
-        .decode()
-    )
+    return text.encode(errors="replace").decode()
 
 
 def workbook_headers(path: Path) -> Iterator[Header]:

@@ -12,7 +12,7 @@ import yaml
 
 from seedlens.downloads import Downloads
 from seedlens.errors import InputError
-from seedlens.formats import unstamp
+from seedlens.formats import read_stamped
 from seedlens.linguistic.feature import BASIC, ENRICHED, Feature, Tagging
 from seedlens.linguistic.glossary import PARTS_OF_SPEECH
 from seedlens.linguistic.lexicons import Lexicon, as_entry, read_word_list
@@ -31,7 +31,7 @@ class Catalogue:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        plain = unstamp(path.read_text(), path)
+        plain = read_stamped(path)
         features = {model: [Feature(**one) for one in features] for model, features in plain["features"].items()}
         return cls(Tagging(**plain["tagging"]), features, plain["left_out"])
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from seedlens.arrays import Floats
 from seedlens.errors import InputError
 from seedlens.linguistic.feature import DEFAULT_MAP, MAPS
 from seedlens.linguistic.model import LinguisticModel
@@ -13,7 +13,7 @@ from seedlens.linguistic.values import carriers
 
 
 class LinguisticMap(NamedTuple):
-    relevance: NDArray[np.float64]
+    relevance: Floats
     label: str
     probability: float
     logit: float

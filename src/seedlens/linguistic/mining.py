@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from seedlens.corpus.word_table import Text, read_words
+from seedlens.corpus.word_table import Text, words_by_id
 from seedlens.explain.store import TextMaps, read_explanations
 from seedlens.stats.maps import normalise
 
@@ -62,7 +62,7 @@ def _best(words: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def word_lists(explanations: Sequence[Path], words: Path) -> pd.DataFrame:
-    texts = {text.text_id: text for text in read_words(words)}
+    texts = words_by_id(words)
     relevance = word_relevance(read_explanations(explanations), texts)
     lists = pd.concat([top_words(relevance), distinctive_words(relevance)]) if len(relevance) else pd.DataFrame()
     return lists.reindex(columns=["list", "label", "word", "relevance", "models", "occurrences"])

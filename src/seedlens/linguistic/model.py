@@ -4,18 +4,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from seedlens.atomic import write_text
+from seedlens.arrays import Floats
 from seedlens.errors import InputError
-from seedlens.formats import stamp, unstamp
+from seedlens.formats import read_stamped, write_stamped
 from seedlens.linguistic.feature import Feature, Tagging
 from seedlens.linguistic.tagged import Tagged
 from seedlens.linguistic.values import feature_values
 from seedlens.stats.regression import Regression, standardise
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -31,12 +26,12 @@ class LinguisticModel:
         return standardise(feature_values(self.features, tagged), self.regression.mean, self.regression.scale)
 
     def save(self, path: Path) -> None:
-        write_text(path, stamp(asdict(self) | {"regression": self.regression.as_data()}))
+        write_stamped(path, asdict(self) | {"regression": self.regression.as_data()})
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            plain = unstamp(path.read_text(), path)
+            plain = read_stamped(path)
             regression = Regression.from_data(plain["regression"])
         except (OSError, KeyError, UnicodeError):
             raise InputError(f"{path} is not a linguistic model. Give a file in a study's linguistic/models.") from None

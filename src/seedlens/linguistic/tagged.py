@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from seedlens.arrays import Floats, Indices
 from seedlens.parquet import read_parquet, write_parquet
 
 ANNOTATIONS = ("form", "lemma", "pos", "tag", "morphology")
@@ -29,11 +30,11 @@ class Tagged:
     words: pd.DataFrame
 
     @cached_property
-    def owners(self) -> NDArray[np.intp]:
+    def owners(self) -> Indices:
         """The text that each word belongs to."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
-    def per_text(self, per_word: NDArray[Any]) -> NDArray[np.float64]:
+    def per_text(self, per_word: NDArray[Any]) -> Floats:
         return np.bincount(self.owners, per_word, len(self.lengths)).astype(np.float64)
 
     def by_text(self, per_word: NDArray[Any]) -> list[NDArray[Any]]:

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from seedlens.report.style import GREY, ORANGE, WIDTH
+from seedlens.report.colours import ORANGE
+from seedlens.report.style import GREY, WIDTH
 
 _MOST_CLASSES = 6
 

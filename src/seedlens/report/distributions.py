@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from seedlens.analysis.per_text import TRAITS
-from seedlens.report.style import BLUE, GREY, ORANGE, WIDTH, say_why_empty
+from seedlens.report.colours import BLUE, ORANGE
+from seedlens.report.style import GREY, WIDTH, say_why_empty
 
 
 def draw_accuracy(figure: Figure, accuracy: pd.DataFrame, equivalent_seeds: list[int]) -> None:

@@ -7,8 +7,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from seedlens.durations import duration
-
-DARKEST = 0.65  # the opacity of the most relevant word, under which black text stays legible
+from seedlens.report.colours import BLUE, DARKEST, ORANGE, PURPLE, channels
 
 
 def _or_dash(show: Callable[..., str]) -> Callable[..., str]:
@@ -32,6 +31,8 @@ def environment() -> Environment:
         "duration": _or_dash(duration),
     }
     found.tests["missing"] = math.isnan
-    found.globals |= {"zip": zip, "darkest": DARKEST}
+    hues = {"blue": BLUE, "orange": ORANGE, "purple": PURPLE}
+    colours = {name: ",".join(map(str, channels(hue))) for name, hue in hues.items()}
+    found.globals |= {"zip": zip, "colours": {**colours, "darkest": DARKEST}}
     found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return found

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedlens.analysis.equivalence import equivalent_seeds
-from seedlens.atomic import write_text
+from seedlens.arrays import Floats
 from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import TextMaps, read_explanations
-from seedlens.formats import stamp
+from seedlens.formats import write_stamped
 from seedlens.layout import Layout
 from seedlens.linguistic.feature import BASIC, DEFAULT_MAP
 from seedlens.stats.agreement import correlations, pair_mean
@@ -46,7 +46,7 @@ def write_explorer(layout: Layout, seeds: Mapping[str, list[int]], methods: Sequ
             break
         held.append(entry)
     models = [{"name": model, "seeds": chosen} for model, chosen in seeds.items()]
-    write_text(layout.explorer, stamp({"models": models, "methods": methods, "explained": len(texts), "texts": held}))
+    write_stamped(layout.explorer, {"models": models, "methods": methods, "explained": len(texts), "texts": held})
 
 
 def _model_views(
@@ -83,7 +83,7 @@ def _method_view(text: TextMaps, agreeing: NDArray[np.bool_]) -> dict[str, Any]:
     }
 
 
-def _packed(values: NDArray[np.float64]) -> str:
+def _packed(values: Floats) -> str:
     """Hundredths as signed bytes, less the unseen end."""
     hundredths = np.nan_to_num((100 * values).round(), nan=_UNSEEN).astype(np.int8)
     return base64.b64encode(hundredths.tobytes().rstrip(np.int8(_UNSEEN).tobytes())).decode()

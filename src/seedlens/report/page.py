@@ -5,14 +5,13 @@ import platform
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import yaml
 
 from seedlens.atomic import write_text
-from seedlens.formats import unstamp
+from seedlens.formats import read_stamped
 from seedlens.layout import Layout
 from seedlens.report.environment import environment
 from seedlens.report.findings import ModelFindings
@@ -42,9 +41,6 @@ def write_report(
     def rows(name: str, **where: object) -> pd.DataFrame:
         return rows_where(whole(name), **where)
 
-    def stored(path: Path) -> dict[str, Any]:
-        return unstamp(path.read_bytes(), path)
-
     page = (
         environment()
         .get_template("report.html")
@@ -54,8 +50,8 @@ def write_report(
             models=[ModelFindings(layout, model, methods, rows) for model in order],
             **{name: rows(name) for name in ("corpus", "dropped", "shortcuts")},
             linguistic=LinguisticFindings(layout),
-            explorer=stored(layout.explorer),
-            bases={model: stored(layout.base(model) / "base.json") for model in order},
+            explorer=read_stamped(layout.explorer),
+            bases={model: read_stamped(layout.base(model) / "base.json") for model in order},
             versions={**versions, "Python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
             checksums=checksums,
             seeds_shown=SEEDS_SHOWN,

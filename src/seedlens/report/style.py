@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
+from seedlens.arrays import Floats
 from seedlens.atomic import atomic
+from seedlens.report.colours import BLUE, ORANGE
 
-BLUE, PALE_BLUE, ORANGE, GREY = "#1f63a8", "#b9d4ee", "#c85a00", "#6b7280"
-PURPLE = "#96328c"
+PALE_BLUE, GREY = "#b9d4ee", "#6b7280"
 # Okabe and Ito's hues, each with a shape of its own, so that colour is never the only cue.
 SERIES = list(zip([BLUE, ORANGE, "#009e73", "#cc79a7", "#000000", "#56b4e9", "#e69f00", GREY], "osD^vPX*", strict=True))
 COLUMN, WIDTH = 3.3, 7.0  # inches: one column of a paper, and both
@@ -50,7 +50,7 @@ def say_why_empty(figure: Figure, reason: str = "No text has comparable maps fro
     figure.text(0.5, 0.5, reason, ha="center", va="center")
 
 
-def bars_around(rows: pd.DataFrame, column: str, prefix: str) -> NDArray[np.float64]:
+def bars_around(rows: pd.DataFrame, column: str, prefix: str) -> Floats:
     """Error bars, from the columns `prefix` + `low` and `high`. A missing interval draws none."""
     return np.nan_to_num(np.abs(rows[[f"{prefix}low", f"{prefix}high"]].to_numpy(float).T - rows[column].to_numpy()))
 

@@ -10,8 +10,8 @@ from matplotlib.patches import Rectangle
 
 from seedlens.analysis.examples import Example, linguistic_example
 from seedlens.corpus.word_table import Text
-from seedlens.report.environment import DARKEST
-from seedlens.report.style import BLUE, ORANGE, PALE_BLUE, PURPLE, WIDTH, say_why_empty
+from seedlens.report.colours import BLUE, DARKEST, ORANGE, PURPLE
+from seedlens.report.style import PALE_BLUE, WIDTH, say_why_empty
 
 SEEDS_SHOWN = 4
 _BOXES = 60

@@ -1,10 +1,9 @@
 """How far the maps of one text agree. Maps have shape (models, words): two or more, none of them constant."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-Floats = NDArray[np.float64]
+from seedlens.arrays import Floats, Indices
 
 
 def covariances(maps: Floats) -> Floats:
@@ -50,7 +49,7 @@ def friedman_p(ranks: Floats) -> float:
     return float(chdtrc(words - 1, (words - 1) * np.sum(centred.sum(axis=0) ** 2) / np.sum(centred**2)))
 
 
-def words_holding(maps: Floats, share: float = 0.8) -> NDArray[np.intp]:
+def words_holding(maps: Floats, share: float = 0.8) -> Indices:
     """Minimality: for each map, the fewest words that hold `share` of its absolute relevance."""
     held = np.sort(np.abs(maps), axis=-1)[..., ::-1].cumsum(axis=-1)
     return np.sum(held < (share - 1e-12) * held[..., -1:], axis=-1) + 1

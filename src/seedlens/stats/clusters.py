@@ -10,12 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 
+from seedlens.arrays import Floats, Indices
 from seedlens.stats.paired import LEVEL
-
-Floats = NDArray[np.float64]
 
 FEWEST_MODELS_TO_CLUSTER = 6
 _SMALLEST_SHARE = 0.2  # a few odd models are not a way of explaining
@@ -23,7 +21,7 @@ _NULL_SAMPLES = 1999
 
 
 class Clusters(NamedTuple):
-    members: NDArray[np.intp]  # each model's cluster, from 0
+    members: Indices  # each model's cluster, from 0
     separation: float  # the share of the variance along the first axis that lies between its best two groups
     p: float  # against one cluster; NaN with too few models
 
@@ -52,7 +50,7 @@ def clusters(similarity: Floats) -> Clusters:
     return Clusters(members, float(separation), float(p))
 
 
-def _best_split(places: Floats) -> tuple[Floats, NDArray[np.intp]]:
+def _best_split(places: Floats) -> tuple[Floats, Indices]:
     """Along the last axis: the separation, and how many places lie below the cut."""
     models = places.shape[-1]
     centred = np.sort(places - places.mean(axis=-1, keepdims=True))

@@ -4,14 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtr
 from scipy.stats import spearmanr
 
+from seedlens.arrays import Floats
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
 from seedlens.stats.paired import mcnemar_p
-
-Floats = NDArray[np.float64]
 
 _RESAMPLES = 2000
 

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 from scipy.stats import false_discovery_control
 
+from seedlens.arrays import Floats
 from seedlens.stats.jackknife import FEWEST_MODELS
 from seedlens.stats.maps import comparable, normalise
 from seedlens.stats.paired import LEVEL
 from seedlens.stats.split_half import random_halves
-
-Floats = NDArray[np.float64]
 
 TARGET_R = 0.95
 _DRAWS = 200

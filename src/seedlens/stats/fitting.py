@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from seedlens.arrays import Floats, Indices
 from seedlens.corpus.sample import stratified_order
 from seedlens.stats.regression import Regression, standardise
-
-Floats = NDArray[np.float64]
 
 PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 _FOLDS = 5
@@ -24,14 +22,14 @@ def _moments(values: Floats) -> tuple[Floats, Floats]:
     return known.mean(axis=0).filled(0), np.where(deviation > 1e-12, deviation, 1)
 
 
-def _fit(z: Floats, classes: NDArray[np.intp], c: float, tolerance: float = 1e-4) -> Any:
+def _fit(z: Floats, classes: Indices, c: float, tolerance: float = 1e-4) -> Any:
     return LogisticRegression(C=c, tol=tolerance, max_iter=5000).fit(z, classes)
 
 
 class _CrossValidation:
     """Stratified folds, dealt once. The only text of a class is never held out."""
 
-    def __init__(self, classes: NDArray[np.intp]) -> None:
+    def __init__(self, classes: Indices) -> None:
         order = np.array(stratified_order(classes.astype(str).tolist()))
         folds = np.empty(len(classes), np.intp)
         folds[order[np.argsort(classes[order], kind="stable")]] = np.arange(len(classes)) % _FOLDS
@@ -50,7 +48,7 @@ class _CrossValidation:
         return min(PENALTIES, key=lambda c: self.losses(z, c).mean())
 
 
-def fit_regression(values: Floats, classes: NDArray[np.intp]) -> Regression:
+def fit_regression(values: Floats, classes: Indices) -> Regression:
     """`values` has shape (texts, features), and `classes` holds every class from 0 up."""
     mean, scale = _moments(values)
     z = standardise(values, mean, scale)
@@ -62,7 +60,7 @@ def fit_regression(values: Floats, classes: NDArray[np.intp]) -> Regression:
 
 
 def select_features(
-    base: Floats, candidates: Floats, classes: NDArray[np.intp], most: int, exactly: bool = False
+    base: Floats, candidates: Floats, classes: Indices, most: int, exactly: bool = False
 ) -> Sequence[int]:
     """Add candidates one at a time while one lowers the held-out loss by over its standard error, or up to `most`."""
     z, offered = (standardise(values, *_moments(values)) for values in (base, candidates))
@@ -80,7 +78,7 @@ def select_features(
     return chosen
 
 
-def _by_promise(z: Floats, offered: Floats, classes: NDArray[np.intp], c: float) -> list[int]:
+def _by_promise(z: Floats, offered: Floats, classes: Indices, c: float) -> list[int]:
     """Candidates by how well their part that `z` lacks explains the present errors, which costs no new fit for each."""
     probabilities = _fit(z, classes, c).predict_proba(z)
     errors = np.eye(probabilities.shape[1])[classes] - probabilities

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from seedlens.arrays import Floats
 
 
 def normalise(maps: NDArray[np.floating[Any]]) -> Floats:

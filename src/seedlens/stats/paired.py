@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 from scipy.stats import binom
 
-Floats = NDArray[np.float64]
+from seedlens.arrays import Floats
 
 LEVEL = 0.05
 

@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
+from seedlens.arrays import Floats
 from seedlens.stats.agreement import top_words
-
-Floats = NDArray[np.float64]
 
 
 def plausibility(maps: Floats, marked: NDArray[np.bool_]) -> Floats:

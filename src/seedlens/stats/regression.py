@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 
-Floats = NDArray[np.float64]
+from seedlens.arrays import Floats
 
 
 def standardise(values: Floats, mean: Floats, scale: Floats) -> Floats:

@@ -3,19 +3,18 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from seedlens.arrays import Floats, Indices
 
 
-def random_halves(models: int, splits: int) -> NDArray[np.intp]:
+def random_halves(models: int, splits: int) -> Indices:
     """Shape (2, splits, models // 2): the models of each half, in order. An odd model sits each split out."""
     orders = np.random.default_rng(0).permuted(np.tile(np.arange(models), (splits, 1)), axis=1)
     return np.stack(np.split(orders[:, : models // 2 * 2], 2, axis=1))
 
 
 @lru_cache(maxsize=8)
-def _pairs_and_members(models: int, splits: int) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
+def _pairs_and_members(models: int, splits: int) -> tuple[Indices, Floats, Indices]:
     """Each split's pairs as flat indices, the members of its first half, and any model that sits it out."""
     halves = random_halves(models, splits)
     members = np.zeros((splits, models))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
+from seedlens.arrays import Floats
 from seedlens.stats import agreement, jackknife
 from seedlens.stats.maps import comparable
 from seedlens.stats.split_half import split_half_r
@@ -38,7 +39,7 @@ class Stability(NamedTuple):
 
 class Measured(NamedTuple):
     stability: Stability
-    pairwise_without_each: NDArray[np.float64]  # one value for every model given, used or not
+    pairwise_without_each: Floats  # one value for every model given, used or not
 
 
 def measure(raw_maps: NDArray[np.floating[Any]], splits: int, top_words: int) -> Measured:

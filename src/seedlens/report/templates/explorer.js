@@ -3,8 +3,7 @@ const data = JSON.parse(document.getElementById("explorer-data").textContent);
 const [search, model, method, label, outcome, order, list, count, view, spread] = [
   "search", "model", "method", "label", "outcome", "order", "list", "count", "view", "spread",
 ].map((name) => document.getElementById(`explorer-${name}`));
-const DARKEST = Number(view.dataset.darkest);
-const [BLUE, ORANGE, PURPLE] = ["31,99,168", "200,90,0", "150,50,140"];
+const { blue, orange, purple, darkest } = JSON.parse(view.dataset.colours);
 for (const text of data.texts) {
   text.plain = text.words.join("");
   text.searched = `${text.id} ${text.plain}`.toLowerCase();
@@ -33,7 +32,7 @@ function add(parent, tag, content = "", className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: content, className }));
 }
 
-function addMap(title, packed, { colour = BLUE, whole = false, bold = [], boxed = [] } = {}) {
+function addMap(title, packed, { colour = blue, whole = false, bold = [], boxed = [] } = {}) {
   add(view, "div", title, "note");
   const values = unpack(packed);
   const map = Object.assign(add(view, "p", "", "map"), { dir: "auto" });
@@ -43,7 +42,7 @@ function addMap(title, packed, { colour = BLUE, whole = false, bold = [], boxed 
     const span = add(map, "span", word.trimStart(), values[i] === undefined ? "unseen" : values[i] < 0 ? "against" : "");
     span.dataset.word = i;
     span.tabIndex = i ? -1 : 0;
-    span.style.background = `rgba(${values[i] < 0 ? PURPLE : colour},${DARKEST * Math.abs(values[i] ?? 0)})`;
+    span.style.background = `rgba(${values[i] < 0 ? purple : colour},${darkest * Math.abs(values[i] ?? 0)})`;
     span.classList.toggle("reliable", bold.includes(i));
     span.classList.toggle("key", boxed.includes(i));
   });
@@ -71,7 +70,7 @@ function showText() {
   found.methods.forEach((other, i) => {
     if (other !== maps) addMap(`Consensus by ${data.methods[i]}`, other.mean, { bold: other.reliable });
   });
-  addMap(`LING-LR, classed as ${text.linguistic.label}`, text.linguistic.map, { colour: ORANGE });
+  addMap(`LING-LR, classed as ${text.linguistic.label}`, text.linguistic.map, { colour: orange });
 }
 
 function showList() {

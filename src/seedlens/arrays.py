@@ -1,0 +1,7 @@
+"""The array types that most functions take."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
