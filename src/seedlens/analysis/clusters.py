@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import NDArray
-from scipy.stats import false_discovery_control
 
 from seedlens.arrays import Floats
 from seedlens.explain.store import TextMaps
@@ -43,7 +43,7 @@ def cluster_tables(
             by_tag[tag] += everyone[:, seen == tag].sum(axis=1)
 
     by_text = pd.DataFrame(rows, columns=["text_id", "maps", "clusters", "separation", "p"])
-    by_text["clustered"] = false_discovery_control(by_text["p"].to_numpy(float)) <= LEVEL
+    by_text["clustered"] = scipy.stats.false_discovery_control(by_text["p"].to_numpy(float)) <= LEVEL
     by_seed, favoured = [], []
     if rows:
         members, separation, p = clusters(similarity / len(rows))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy
 
 from seedlens.corpus.word_table import Text
 from seedlens.stats.agreement import friedman_p, pair_mean
@@ -93,7 +93,7 @@ def _agreement(key_sets: pd.DataFrame) -> pd.DataFrame:
             chances.append(pair_mean(np.outer(counts, counts) / of_text["seen"].iloc[0] / mean_size))
     rows = []
     if sizes:
-        p = friedman_p(rankdata(sizes, axis=1)) if np.ptp(sizes, axis=1).any() else 1.0
+        p = friedman_p(scipy.stats.rankdata(sizes, axis=1)) if np.ptp(sizes, axis=1).any() else 1.0
         same = np.mean(np.ptp(sizes, axis=1) == 0)
         rows.append((seeds, len(sizes), same, p, len(overlaps), *mean_over_pairs(overlaps), pd.Series(chances).mean()))
     columns = ["seeds", "texts", "same_size_share", "p", "compared_texts", "overlap", "low", "high", "overlap_chance"]

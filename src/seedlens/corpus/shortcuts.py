@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import NDArray
-from scipy.stats import fisher_exact
 
 from seedlens.corpus.word_table import Text
 from seedlens.stats.accuracy import balanced_accuracy
@@ -43,7 +43,7 @@ def _best_rules(train: Sequence[Text], features_of: Callable[[Text], set[str]]) 
 
 def _association_p(present: NDArray[np.bool_], in_class: NDArray[np.bool_]) -> float:
     table = [[np.sum(a & b) for b in (in_class, ~in_class)] for a in (present, ~present)]
-    return float(fisher_exact(table, alternative="greater").pvalue)
+    return float(scipy.stats.fisher_exact(table, alternative="greater").pvalue)
 
 
 def shortcut_table(train: Sequence[Text], validation: Sequence[Text]) -> pd.DataFrame:

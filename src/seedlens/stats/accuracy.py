@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import binom
 
 
 def balanced_accuracy(truth: NDArray[Any], predicted: NDArray[Any]) -> float:
@@ -19,4 +19,4 @@ def majority_share(truth: NDArray[Any]) -> float:
 
 def has_learned(accuracies: ArrayLike, texts: int, majority: float) -> NDArray[np.bool_]:
     """Whether each accuracy beats always answering the largest class, by a one-sided binomial test at 5%."""
-    return binom.sf(np.rint(np.asarray(accuracies) * texts) - 1, texts, majority) < 0.05
+    return scipy.stats.binom.sf(np.rint(np.asarray(accuracies) * texts) - 1, texts, majority) < 0.05

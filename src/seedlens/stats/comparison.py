@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy.special import ndtr
-from scipy.stats import spearmanr
 
 from seedlens.arrays import Floats
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
@@ -46,7 +46,7 @@ def rank_correlation(x: Floats, y: Floats) -> tuple[float, float, float]:
     """Spearman's r with Bonett and Wright's 95% interval. NaN for a constant, or for under five values."""
     if len(x) < 5 or not (np.ptp(x) and np.ptp(y)):
         return math.nan, math.nan, math.nan
-    r = float(spearmanr(x, y).statistic)
+    r = float(scipy.stats.spearmanr(x, y).statistic)
     centre, reach = math.atanh(np.clip(r, -0.999999, 0.999999)), Z_LIMIT * math.sqrt((1 + r**2 / 2) / (len(x) - 3))
     return r, math.tanh(centre - reach), math.tanh(centre + reach)
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
-from scipy.stats import false_discovery_control
 
 from seedlens.arrays import Floats
 from seedlens.stats.jackknife import FEWEST_MODELS
@@ -40,7 +40,7 @@ def consensus(raw_maps: NDArray[np.floating[Any]]) -> ConsensusMap:
     seen = np.isfinite(mean)
     excess = maps[:, seen] - maps[:, seen].mean(axis=1, keepdims=True)
     t = excess.mean(axis=0) * math.sqrt(models) / excess.std(axis=0, ddof=1).clip(min=1e-12)
-    reliable[seen] = false_discovery_control(stdtr(models - 1, -t)) <= LEVEL
+    reliable[seen] = scipy.stats.false_discovery_control(stdtr(models - 1, -t)) <= LEVEL
     return ConsensusMap(mean, mean - reach, mean + reach, reliable)
 
 

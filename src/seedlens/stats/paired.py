@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
-from scipy.stats import binom
 
 from seedlens.arrays import Floats
 
@@ -20,7 +20,8 @@ class PairedTests(NamedTuple):
 
 def mcnemar_p(only_first: ArrayLike, only_second: ArrayLike) -> Floats:
     """Exact two-sided p, from the counts of texts that only one of two models gets right."""
-    return np.minimum(1, 2 * binom.cdf(np.minimum(only_first, only_second), np.add(only_first, only_second), 0.5))
+    fewer, both = np.minimum(only_first, only_second), np.add(only_first, only_second)
+    return np.minimum(1, 2 * scipy.stats.binom.cdf(fewer, both, 0.5))
 
 
 def holm(p: Floats) -> Floats:

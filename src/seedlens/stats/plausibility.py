@@ -1,8 +1,8 @@
 """How far maps, of shape (models, words), favour the words that people marked."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from seedlens.arrays import Floats
 from seedlens.stats.agreement import top_words
@@ -10,7 +10,8 @@ from seedlens.stats.agreement import top_words
 
 def plausibility(maps: Floats, marked: NDArray[np.bool_]) -> Floats:
     """Shape (2, models): average precision, and the marked share of as many top words as are marked."""
-    precision = rankdata(-maps[:, marked], "max", axis=1) / rankdata(-maps, "max", axis=1)[:, marked]
+    among_marked, among_all = (scipy.stats.rankdata(-part, "max", axis=1) for part in (maps[:, marked], maps))
+    precision = among_marked / among_all[:, marked]
     return np.stack([precision.mean(axis=1), top_words(maps, int(marked.sum()))[:, marked].mean(axis=1)])
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from seedlens.arrays import Floats
 from seedlens.stats import agreement, jackknife
@@ -51,7 +51,7 @@ def measure(raw_maps: NDArray[np.floating[Any]], splits: int, top_words: int) ->
         return Measured(Stability(*counts), np.full(len(used), np.nan))
 
     pairwise, without_each = jackknife.over_pairs(agreement.correlations(maps), used)
-    halves, ranks, top = split_half_r(maps, splits), rankdata(maps, axis=1), min(top_words, words)
+    halves, ranks, top = split_half_r(maps, splits), scipy.stats.rankdata(maps, axis=1), min(top_words, words)
     splits_low, splits_high = np.percentile(halves, [2.5, 97.5])
     split_half_low, split_half_high = jackknife.split_half_interval(maps)
     pairwise_low, pairwise_high = jackknife.interval(pairwise, without_each[used])
