@@ -1,6 +1,6 @@
 """The Python interface to a study's results folder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -85,9 +85,7 @@ class Study:
         return pd.DataFrame(found.maps, index, texts[ids.index(text_id)].words)
 
     def explainer(self, seed: int, model: str | None = None, device: str = "auto") -> "Explainer":
-        from seedlens.explain.explainer import Explainer
-
-        return Explainer.from_seed(*self.files(seed, model), self.language, device)
+        return next(self._explainers([seed], model, device))
 
     def explain(
         self, texts: str | Iterable[str], model: str | None = None, method: str = "lrp", device: str = "auto"
@@ -100,7 +98,7 @@ class Study:
             raise InputError(f"No seed in {self.layout.root} learned, so there is no consensus. Its report says why.")
         stored = self.layout.explanations(self.model(model), method, seeds[0])
         start_layer = read_details(stored).get("start_layer", 1) if stored.exists() else 1
-        by_seed = [self.explainer(seed, model, device).explain(texts, method, start_layer) for seed in seeds]
+        by_seed = [one.explain(texts, method, start_layer) for one in self._explainers(seeds, model, device)]
         return [combine(dict(zip(seeds, of_text, strict=True))) for of_text in zip(*by_seed, strict=True)]
 
     def export(self, seed: int, out: str | PathLike[str], model: str | None = None) -> None:
@@ -119,6 +117,14 @@ class Study:
         """A model's pretrained base, and what training changed."""
         model = self.model(model)
         return self.layout.base(model), self.layout.weights(model, self._choose("seed", seed, self.seeds(model)))
+
+    def _explainers(self, seeds: list[int], model: str | None, device: str) -> Iterator["Explainer"]:
+        from seedlens.encoder.store import load_base
+        from seedlens.explain.explainer import Explainer
+
+        model = self.model(model)
+        files, base = [self.files(seed, model)[1] for seed in seeds], load_base(self.layout.base(model))
+        return (Explainer.from_seed(base, weights, self.language, device) for weights in files)
 
     def _last_run_seeds(self, model: str) -> list[int]:
         if "subsets" not in self.tables:

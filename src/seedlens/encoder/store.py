@@ -65,11 +65,14 @@ def training_record(path: Path) -> dict[str, Any]:
 
 
 def load_seed(base_folder: Path, path: Path) -> Classifier:
-    details, base, weights = _details(path), load_base(base_folder), load_file(path)
+    return seed_from(load_base(base_folder), path)
+
+
+def seed_from(base: Base, path: Path) -> Classifier:
+    """Seeds can share a base, whose tokenizer takes longer to load than their weights."""
+    details, weights = _details(path), load_file(path)
     if details["training"]["base"] != base.checksum:
-        raise InputError(
-            f"{path} was trained from another model than {base_folder}. Run the study with this seed again."
-        )
+        raise InputError(f"{path} was trained from another model than its base. Run the study with this seed again.")
     encoder = Encoder(base.architecture, len(details["labels"]))
     encoder.tokens = CutEmbedding(base.body["tokens.weight"], weights["tokens.ids"])
     encoder.load_state_dict(weights)

@@ -13,7 +13,7 @@ from seedlens.complexity.key_sets import find_key_sets
 from seedlens.corpus.clean import Cleaning
 from seedlens.encoder.classifier import Classifier
 from seedlens.encoder.device import choose_device
-from seedlens.encoder.store import load_seed
+from seedlens.encoder.store import Base, seed_from
 from seedlens.errors import InputError
 from seedlens.explain.explanation import Explanation, KeySet, NewTexts
 from seedlens.explain.masking import Masker
@@ -66,9 +66,9 @@ class Explainer:
 
     @classmethod
     @torch.inference_mode(False)
-    def from_seed(cls, base: Path, weights: Path, language: str | None, device: str) -> Self:
-        """For `Study.explainer`."""
-        return cls(load_seed(base, weights), None, language, device)
+    def from_seed(cls, base: Base, weights: Path, language: str | None, device: str) -> Self:
+        """For `Study`."""
+        return cls(seed_from(base, weights), None, language, device)
 
     def explain(self, texts: str | Iterable[str], method: str = "lrp", start_layer: int = 1) -> list[Explanation]:
         """One explanation of the predicted class for each text. Spans index the texts as they were passed."""
