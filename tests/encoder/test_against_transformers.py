@@ -48,6 +48,14 @@ def test_predictions_keep_the_order_of_texts_over_many_batches(checkpoint, devic
     torch.testing.assert_close(predict(ours, texts), their_logits(theirs, texts).cpu(), atol=1e-10, rtol=0)
 
 
+def test_equal_lengths_cut_into_several_runs_give_the_same_logits(checkpoint):
+    ours, theirs = both(checkpoint, torch.float64, torch.device("cpu"))
+    texts = random_texts([64] * 131 + [5, 5])
+    batch = Batch(texts, ours.device)
+    assert len(batch.runs) > 2
+    torch.testing.assert_close(ours(batch), their_logits(theirs, texts), atol=1e-10, rtol=0)
+
+
 def test_twenty_steps_give_adamws_weights(checkpoint, device):
     ours, theirs = both(checkpoint, torch.float64, device)
     before = theirs.get_input_embeddings().weight.detach().clone()

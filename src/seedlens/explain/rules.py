@@ -11,8 +11,9 @@ _EPSILON = 1e-9
 
 def divide(a: Tensor, b: Tensor) -> Tensor:
     """`a / (b + 1e-9)`, and 0 where b is 0."""
-    # Several times faster on a CPU than selecting with a boolean mask.
-    return (a / (b + _EPSILON)).mul_(b.sign().abs_())
+    shifted = b + _EPSILON
+    # A mask of floats, in memory that is already there, is several times faster on a CPU than a boolean one.
+    return (a / shifted).mul_(torch.ne(b, 0, out=shifted))
 
 
 def linear(relevance: Tensor, step: Step, weight_magnitude: Tensor) -> Tensor:

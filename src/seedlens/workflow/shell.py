@@ -8,8 +8,12 @@ from pathlib import Path
 
 from seedlens.workflow.fingerprint import PACKAGE
 
-# glibc hands large blocks back to the system at once, so that each batch would fault its memory in again.
-_ENVIRONMENT = ["MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=1073741824", "TYPER_STANDARD_TRACEBACK=1"]
+# By default glibc hands large blocks back at once, so that each batch faults its memory in again, 4 kB at a time.
+MEMORY_TUNING = {
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**36),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 
 
 class Untracked:
@@ -24,12 +28,13 @@ class Untracked:
 
 def launcher(cache: Path, in_conda: bool, jobs_per_gpu: int) -> list[object]:
     """What goes before a script's path."""
-    environment, python = [*_ENVIRONMENT, f"SEEDLENS_JOBS_PER_GPU={jobs_per_gpu}"], sys.executable
+    environment = MEMORY_TUNING | {"TYPER_STANDARD_TRACEBACK": "1", "SEEDLENS_JOBS_PER_GPU": str(jobs_per_gpu)}
+    python = sys.executable
     if in_conda:
         # The environment has the libraries. It gets seedlens alone, and not the folder that seedlens is installed in.
         link = cache / f"path-{PACKAGE.stat().st_ino}" / PACKAGE.name
         link.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
             link.symlink_to(PACKAGE)
-        environment, python = [*environment, f"PYTHONPATH={link.parent}"], "python"
-    return ["env", *environment, python, "-P", "-m", "seedlens.workflow.job", os.getpid()]
+        environment["PYTHONPATH"], python = str(link.parent), "python"
+    return ["env", *map("=".join, environment.items()), python, "-P", "-m", "seedlens.workflow.job", os.getpid()]
