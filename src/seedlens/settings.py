@@ -164,6 +164,8 @@ class TrainingSettings(Section):
     """This many of the lowest layers do not train, nor then do the embeddings."""
     head_first: bool = False
     """Fit the last linear layer on the pretrained features before fine-tuning."""
+    precision: Literal["float32", "bfloat16"] = "float32"
+    """`bfloat16` trains faster on hardware that has it. Weights, predictions and explanations stay in float32."""
 
 
 class ModelSettings(Section):

@@ -7,9 +7,10 @@ from sklearn.linear_model import LogisticRegression
 from support import TINY_BERT
 from transformers import AutoModel
 
-from seedlens import Explainer
+from seedlens import Explainer, InputError
 from seedlens.encoder.average import average_seeds
 from seedlens.encoder.checkpoint import copy_base
+from seedlens.encoder.device import has_bfloat16
 from seedlens.encoder.prediction import predict
 from seedlens.encoder.seed import Labelled, train_seed
 from seedlens.encoder.store import load_base, load_seed, save_seed
@@ -50,6 +51,25 @@ def test_frozen_layers_and_embeddings_keep_their_pretrained_values(base, train):
     after = encoder.state_dict() | {"tokens.weight": encoder.tokens.whole()}
     changed = {name for name, value in load_base(base).body.items() if not torch.equal(value, after[name])}
     assert {".".join(name.split(".")[:2]) for name in changed} == {"layers.2", "layers.3", "pool.weight", "pool.bias"}
+
+
+def test_bfloat16_takes_nearly_float32s_steps_and_repeats_bit_for_bit(base, train, device):
+    if not has_bfloat16(device):
+        pytest.skip("no bfloat16")
+    start = load_base(base).body["layers.0.up.weight"].to(device)
+    exact, rounded, again = (
+        (train(0, learning_rate=1e-4, precision=precision)[0].encoder.layers[0].up.weight - start).flatten()
+        for precision in ("float32", "bfloat16", "bfloat16")
+    )
+    other_seed = (train(1, learning_rate=1e-4)[0].encoder.layers[0].up.weight - start).flatten()
+    assert rounded.dtype == torch.float32 and torch.equal(rounded, again)
+    assert 0 < (rounded - exact).norm() < 0.3 * (other_seed - exact).norm()
+
+
+def test_bfloat16_is_refused_on_a_device_that_lacks_it(train, monkeypatch):
+    monkeypatch.setattr("seedlens.encoder.training.has_bfloat16", lambda device: False)
+    with pytest.raises(InputError, match="Use float32"):
+        train(0, precision="bfloat16")
 
 
 def test_a_head_fitted_first_is_the_logistic_regression_on_pretrained_features(train):

@@ -24,6 +24,12 @@ def choose_device(wanted: str | torch.device = "auto") -> torch.device:
     return torch.device(wanted)
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+
+
 @contextmanager
 def lease(locks: Sequence[Path]) -> Iterator[int]:
     """Hold the first of `locks` that is or becomes free, and give its index."""

@@ -22,8 +22,8 @@ class Dropout:
         if x.is_cpu:
             # Several times faster than torch's CPU generator, which spends a whole draw on each value.
             levels = self._bits.random_raw(-(-x.numel() // 4)).view(np.uint16)[: x.numel()]
-            mask = torch.from_numpy(np.multiply(levels >= self._threshold, np.float32(self._scale))).view(x.shape)
+            kept = torch.from_numpy(levels >= self._threshold).view(x.shape)
         else:
             draws = torch.randint(_LEVELS, x.shape, generator=self._generator, device=x.device, dtype=torch.int32)
-            mask = (draws >= self._threshold) * self._scale
-        return x * mask
+            kept = draws >= self._threshold
+        return x * kept.view(torch.uint8).to(x.dtype).mul_(self._scale)  # bytes convert faster than booleans

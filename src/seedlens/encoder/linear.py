@@ -12,13 +12,18 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
+def _suits_onednn(x: Tensor) -> bool:
+    is_float32 = x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    return _HAS_ONEDNN and x.is_cpu and is_float32 and bool(torch.backends.mkldnn.enabled)
+
+
 def project(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`x @ weight.T + bias`, outside autograd.
 
     torch sends float32 products to MKL, which reaches half of oneDNN's speed on recent AMD processors. The oneDNN
-    operator is the one that torch.compile emits.
+    operator is the one that torch.compile emits. It is hundreds of times slower if `weight` is a slice with gaps.
     """
-    if _HAS_ONEDNN and x.is_cpu and x.dtype == torch.float32 and torch.backends.mkldnn.enabled:
+    if _suits_onednn(x):
         return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
     return nn.functional.linear(x, weight, bias)
 
@@ -50,4 +55,4 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(torch.empty(outputs))
 
     def forward(self, x: Tensor) -> Tensor:
-        return _Project.apply(x, self.weight, self.bias)
+        return (_Project.apply if _suits_onednn(x) else nn.functional.linear)(x, self.weight, self.bias)

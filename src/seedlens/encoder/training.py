@@ -11,10 +11,13 @@ from torch import Tensor
 
 from seedlens.encoder.architecture import Architecture
 from seedlens.encoder.batch import Batch, TokenIds
+from seedlens.encoder.device import has_bfloat16
 from seedlens.encoder.dropout import Dropout
 from seedlens.encoder.embedding import CutEmbedding
 from seedlens.encoder.model import Encoder
+from seedlens.encoder.optimizer import ClippedAdamW
 from seedlens.encoder.probe import fit_head
+from seedlens.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Recipe:
     max_grad_norm: float
     frozen_layers: int = 0
     head_first: bool = False
+    precision: str = "float32"
 
 
 class Streams(NamedTuple):
@@ -62,7 +66,9 @@ def fine_tune(
     encoder: Encoder, texts: Sequence[TokenIds], labels: Sequence[int], recipe: Recipe, streams: Streams
 ) -> Iterator[float]:
     """Train `encoder` in place, yielding the mean loss after each epoch."""
-    device = encoder.device
+    device, in_bfloat16 = encoder.device, recipe.precision == "bfloat16"
+    if in_bfloat16 and not has_bfloat16(device):
+        raise InputError(f"training.precision is bfloat16, which this {device.type} device lacks. Use float32.")
     seen = torch.as_tensor(np.unique(np.concatenate(texts)), dtype=torch.long, device=device)
     table = encoder.tokens = CutEmbedding(encoder.tokens.get_parameter("weight").detach(), seen)
     targets = torch.tensor(labels, device=device)
@@ -72,8 +78,7 @@ def fine_tune(
     upper = [*encoder.layers[recipe.frozen_layers :], encoder.pool, encoder.classifier]
     trained = torch.nn.ModuleList(upper) if recipe.frozen_layers else encoder
     encoder.requires_grad_(False)
-    parameters = list(trained.requires_grad_().parameters())
-    optimizer = torch.optim.AdamW(parameters, eps=1e-8, weight_decay=recipe.weight_decay, fused=True)
+    optimizer = ClippedAdamW(trained.requires_grad_().parameters(), recipe.weight_decay, recipe.max_grad_norm)
     drop = Dropout(recipe.dropout, streams.dropout, device)
     order = np.random.default_rng(streams.order)
     steps = math.ceil(len(texts) / recipe.batch_size)
@@ -84,15 +89,10 @@ def fine_tune(
         total_loss = torch.zeros((), device=device)
         for start in range(0, len(texts), recipe.batch_size):
             chosen = shuffled[start : start + recipe.batch_size]
-            logits = encoder(Batch([texts[i] for i in chosen], device), drop)
-            loss = torch.nn.functional.cross_entropy(logits, targets[chosen])
-            loss.backward()
-            norm = torch.nn.utils.get_total_norm([p.grad for p in parameters if p.grad is not None])
-            # The fused step divides gradients by `grad_scale`, so clipping needs no pass of its own.
-            optimizer.grad_scale = ((norm + 1e-6) / recipe.max_grad_norm).clamp(min=1).float()  # type: ignore[attr-defined]
-            rate = optimizer.param_groups[0]["lr"] = next(rates)
-            optimizer.step()
-            optimizer.zero_grad()
+            with torch.autocast(device.type, torch.bfloat16, enabled=in_bfloat16):
+                logits = encoder(Batch([texts[i] for i in chosen], device), drop)
+                loss = torch.nn.functional.cross_entropy(logits, targets[chosen])
+            optimizer.step(loss, rate := next(rates))
             if not recipe.frozen_layers:
                 table.decay *= 1 - rate * recipe.weight_decay
             total_loss += loss.detach()
