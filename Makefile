@@ -1,4 +1,9 @@
 PYTHON ?= python3
+# What `make gpu` runs on, how many texts it explains and trains on, and how many seeds share the card.
+DEVICE = cuda
+EXPLAINED = 1000
+TRAINED = 8000
+JOBS = 4
 BIN := .venv/bin
 INSTALLED := .venv/installed
 # It looks for shfmt on the path.
@@ -32,20 +37,25 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/lrp.py
 	$(BIN)/python benchmarks/lrp.py --size minilm
 	$(BIN)/python benchmarks/lrp.py --memory 4 24
-	$(BIN)/python benchmarks/training.py
+	$(BIN)/python benchmarks/training.py --lengths mixed --texts 160
+	$(BIN)/python benchmarks/training.py --lengths long --texts 40
+	$(BIN)/python benchmarks/training.py --model FacebookAI/roberta-base --texts 96
 	$(BIN)/python benchmarks/prediction.py
+	$(BIN)/python benchmarks/prediction.py --lengths mixed
 	$(BIN)/python benchmarks/attribution.py
 	$(BIN)/python benchmarks/key_sets.py
 	$(BIN)/python benchmarks/split_half.py
-	$(BIN)/python benchmarks/linguistic.py
+	$(BIN)/python benchmarks/linguistic.py --lengths long
 	$(BIN)/python benchmarks/aggregates.py
+	$(BIN)/python benchmarks/overhead.py
 
-# For a machine that has only torch, transformers, numpy and pytest, and no network.
+# For a machine that has only torch, transformers, accelerate, numpy and pytest, and no network.
 gpu: export PYTHONPATH := $(CURDIR)/src
 gpu:
-	$(PYTHON) -m pytest -q -k cuda tests/encoder/test_against_transformers.py tests/encoder/test_randomness.py \
-		tests/explain/test_lrp.py
-	$(PYTHON) benchmarks/lrp.py --device cuda --lengths articles --tokens 440000
+	$(PYTHON) -m pytest -q -k $(DEVICE) tests/encoder/test_against_transformers.py tests/encoder/test_randomness.py \
+		tests/encoder/test_checkpoints.py tests/explain/test_lrp.py
+	$(PYTHON) benchmarks/lrp.py --device $(DEVICE) --lengths articles --tokens $$((440 * $(EXPLAINED)))
+	$(PYTHON) benchmarks/training.py --device $(DEVICE) --model base --texts $(TRAINED) --jobs $(JOBS)
 
 $(INSTALLED): pyproject.toml constraints.txt requirements-tagger.txt
 	$(PYTHON) -m venv .venv

@@ -5,7 +5,9 @@ from functools import partial
 
 import torch
 from captum.attr import FeatureAblation, IntegratedGradients
-from common import SIZES, parse, peak_mb, random_model, random_texts, seconds, without_onednn
+from common import SIZES, parse, random_model
+from measure import peak_mb, seconds, without_onednn
+from texts import random_ids
 
 from seedlens.explain.gradients import STEPS
 from seedlens.explain.methods import TokenExplainer
@@ -32,7 +34,7 @@ def with_captum(method: str, texts: list[list[int]], batch_size: int) -> None:
 
 
 for lengths in args.lengths:
-    texts = random_texts(lengths, args.tokens)
+    texts = random_ids(lengths, args.tokens)
     for method in ("integrated-gradients", "occlusion"):
         baseline = min(seconds(partial(with_captum, method, texts, size)) for size in (8, 32))
         work = partial(explain, texts, method, 1)

@@ -4,7 +4,8 @@ import argparse
 
 import numpy as np
 import torch
-from common import parse, peak_gflops, seconds
+from common import parse
+from measure import peak_gflops, peak_mb, seconds
 from sentences import add_arguments, masker_and_texts
 from transformers import AutoModelForSequenceClassification
 
@@ -43,5 +44,5 @@ tokens = np.sum([len(pieces.ids) for pieces in classified]) + 2 * sum(map(len, r
 weights = (sizes.layers - 1) * sizes.width * (4 * sizes.width + 2 * sizes.inner_width) + 2 * sizes.width**2
 least = 2 * weights * tokens / peak_gflops(args.device) / 1e9
 print(f"{(len(classified) + 2 * len(ranked)) / len(texts):.0f} calls for a text")
-print(f"one at a time {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.1f}x")
+print(f"one at a time {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.1f}x, peak {peak_mb():.0f} MB")
 print(f"at this core's peak the arithmetic takes {least:.1f} s, which allows {baseline / least:.1f}x")

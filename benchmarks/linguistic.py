@@ -1,12 +1,12 @@
-"""Tagging beside spaCy's own pipe, then features and maps for 1,000 French texts of article length."""
+"""Tagging beside spaCy's own pipe, then features and maps, on French texts."""
 
 import argparse
-import csv
-import random
 from pathlib import Path
 
 import spacy
-from common import parse, seconds
+from common import parse
+from measure import peak_mb, seconds
+from texts import add_arguments, sample_texts
 
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.word_table import Text
@@ -23,13 +23,10 @@ from seedlens.stats.fitting import fit_regression
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--corpus", type=Path, help="by default, each text is 17 of the demo's put together")
+add_arguments(parser, texts=1000)
 args = parse(parser)
 
-with (args.corpus or RESOURCES / "demo" / "articles.csv").open(encoding="utf-8", newline="") as file:
-    raw = [row["text"] for row in csv.DictReader(file)]
-raw = raw[:1000] if args.corpus else [" ".join(random.Random(i).sample(raw, 17)) for i in range(1000)]
-cleaned = list(map(Cleaning(False, False), raw))
+cleaned = list(map(Cleaning(False, False), sample_texts(args)))
 texts = [Text("", text, "", spans) for text, spans in zip(cleaned, word_spans(cleaned, "fr"), strict=True)]
 catalogue = resolve(LinguisticSettings(), "fr", RESOURCES / "languages", Downloads(Path(), fetch=False))
 
@@ -39,7 +36,7 @@ baseline = seconds(lambda: sum(1 for _ in theirs.pipe(cleaned, batch_size=16)))
 ours = seconds(lambda: done.append(tag(texts, catalogue.tagging)))
 (tagged,) = done
 print(f"{len(texts)} texts, {len(tagged.words)} words")
-print(f"tagging: spaCy's pipe {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x")
+print(f"tagging: spaCy's pipe {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x, peak {peak_mb():.0f} MB")
 
 features = catalogue.of(ENRICHED)
 regression = fit_regression(feature_values(features, tagged), (tagged.lengths % 2).astype(int))

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from common import parse, seconds
+from common import parse
+from measure import seconds
 
 from seedlens import Monitor, Study
 from seedlens.complexity.estimator import StoredMonitor, drift_scores, size_classes

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 import torch
+from common import CLASSIFIER
+from texts import DEMO
 
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.words import word_spans
@@ -13,8 +15,8 @@ from seedlens.explain.masking import Maskable, Masker
 
 
 def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:
-    parser.add_argument("--model", default="distilbert/distilbert-base-uncased-finetuned-sst-2-english")
-    parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[1] / "resources/demo/articles.csv")
+    parser.add_argument("--model", default=CLASSIFIER)
+    parser.add_argument("--corpus", type=Path, default=DEMO)
     parser.add_argument("--language", default="en")
     parser.add_argument("--texts", type=int, default=texts)
     parser.add_argument("--most-words", type=int, default=30)

@@ -1,6 +1,7 @@
 """The split-half correlation of 200 models over 10,000 splits, beside a loop over numpy's corrcoef."""
 
 import timeit
+import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -20,4 +21,8 @@ with threadpool_limits(1):
         maps = np.random.default_rng(0).random((200, words))
         baseline = timeit.timeit(partial(looped, maps), number=1)
         ours = min(timeit.repeat(partial(split_half_r, maps, 10_000), number=1, repeat=5))
-        print(f"{words} words: loop {baseline:.2f} s, seedlens {1000 * ours:.1f} ms: {baseline / ours:.0f}x")
+        tracemalloc.start()
+        split_half_r(maps, 10_000)
+        peak = f"peak {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
+        tracemalloc.stop()
+        print(f"{words} words: loop {baseline:.2f} s, seedlens {1000 * ours:.1f} ms: {baseline / ours:.0f}x, {peak}")

@@ -1,69 +1,74 @@
-"""An epoch of fine-tuning beside transformers' Trainer, with dynamic padding and fused AdamW. Loading is not timed."""
+"""Whole training jobs per hour, beside transformers' Trainer with dynamic padding and fused AdamW."""
 
 import argparse
-import csv
+import json
+import os
+import subprocess
+import sys
 import tempfile
-from collections.abc import Callable
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import transformers
-from common import parse, seconds, without_onednn
+import torch
+from common import MINILM, SIZES, parse, random_model
+from texts import add_arguments, random_ids, sample_texts
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, BertTokenizer
 
-from seedlens.encoder.checkpoint import read_checkpoint
-from seedlens.encoder.training import Recipe, Streams, fine_tune, with_new_head
+from seedlens.encoder.checkpoint import copy_base, quiet_transformers
+from seedlens.encoder.device import has_bfloat16
+from seedlens.workflow.shell import MEMORY_TUNING
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--model", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[1] / "resources/demo/articles.csv")
-parser.add_argument("--texts", type=int, default=160)
-parser.add_argument("--max-tokens", type=int, default=512)
+parser.add_argument("--model", default=MINILM, help=f"or one of {list(SIZES)}, for random weights and random articles")
+add_arguments(parser, texts=560)
+parser.add_argument("--jobs", type=int, default=2, help="side by side")
 args = parse(parser)
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
+scratch = tempfile.TemporaryDirectory()
+folder = Path(scratch.name)
 
-with args.corpus.open(encoding="utf-8", newline="") as file:
-    rows = list(csv.DictReader(file))
-rows = rows[:: max(1, len(rows) // args.texts)][: args.texts]
-classes = sorted({row["label"] for row in rows})
-labels = [classes.index(row["label"]) for row in rows]
-architecture, weights, _, tokenizer = read_checkpoint(args.model)
-ids = tokenizer([row["text"] for row in rows], truncation=True, max_length=args.max_tokens)["input_ids"]
-recipe = Recipe(learning_rate=2e-5, batch_size=4, epochs=1, weight_decay=0.01, dropout=0.1, max_grad_norm=1.0)
-
-
-def with_seedlens() -> Callable[[], object]:
-    streams = Streams.from_seed(0)
-    encoder = with_new_head(architecture, weights, len(classes), streams.head).to(args.device)
-    return lambda: list(fine_tune(encoder, ids, labels, recipe, streams))
-
-
-def with_trainer(folder: str) -> Callable[[], object]:
-    trainer = transformers.Trainer(
-        transformers.AutoModelForSequenceClassification.from_pretrained(args.model, num_labels=len(classes)),
-        transformers.TrainingArguments(
-            folder,
-            learning_rate=recipe.learning_rate,
-            per_device_train_batch_size=recipe.batch_size,
-            num_train_epochs=recipe.epochs,
-            weight_decay=recipe.weight_decay,
-            optim="adamw_torch_fused",
-            save_strategy="no",
-            logging_strategy="no",
-            report_to="none",
-            disable_tqdm=True,
-            use_cpu=args.device.type == "cpu",
-        ),
-        data_collator=transformers.DataCollatorWithPadding(tokenizer),
-        train_dataset=[{"input_ids": text, "labels": label} for text, label in zip(ids, labels, strict=True)],
-    )
-    trainer.remove_callback(transformers.PrinterCallback)
-    return trainer.train
+with quiet_transformers():
+    if args.model in SIZES:
+        model = random_model(args.model, torch.device("cpu"))[0]
+        words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(f"w{i}" for i in range(5, model.config.vocab_size))]
+        tokenizer = BertTokenizer({word: i for i, word in enumerate(words)})
+        articles = random_ids("articles", 512 * args.texts)[: args.texts]
+        texts = [" ".join(words[i] for i in ids[2:]) for ids in articles]
+    else:
+        model = AutoModelForSequenceClassification.from_pretrained(args.model)
+        tokenizer, texts = AutoTokenizer.from_pretrained(args.model), sample_texts(args)
+    model.save_pretrained(folder / "theirs")
+    tokenizer.save_pretrained(folder / "theirs")
+del model
+copy_base(str(folder / "theirs"), folder / "ours")
+(folder / "texts.json").write_text(json.dumps(texts))
+lengths = [len(ids) for ids in tokenizer(texts, truncation=True, max_length=512)["input_ids"]]
+print(f"{args.model}: {len(texts)} texts of {min(lengths)} to {max(lengths)} tokens, mean {sum(lengths) // len(texts)}")
 
 
-with tempfile.TemporaryDirectory() as folder:
-    baseline = seconds(with_trainer(folder))
-ours, plain = seconds(with_seedlens()), seconds(without_onednn(with_seedlens()))
-print(f"{args.model}: {len(ids)} texts of {sum(map(len, ids)) / len(ids):.0f} tokens on average")
-print(
-    f"Trainer {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x ({baseline / plain:.2f}x without oneDNN)"
-)
+def run_job(kind: str, precision: str, seed: int) -> dict[str, float]:
+    """Trainer too gets the memory settings of the workflow's jobs."""
+    words = [Path(__file__).with_name("training_job.py"), kind, precision, folder, seed, args.device, args.threads]
+    environment = os.environ | MEMORY_TUNING | {"OMP_NUM_THREADS": str(args.threads)}
+    # Through a shell, since a direct child would inherit this process's peak memory as its own.
+    command = ["sh", "-c", '"$@"; exit', "sh", sys.executable, *map(str, words)]
+    done = subprocess.run(command, env=environment, text=True, capture_output=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+rows = [("Trainer", "float32"), ("seedlens", "float32")]
+rows += [("seedlens without oneDNN", "float32")] * (args.device.type == "cpu")
+rows += [("Trainer", "bfloat16"), ("seedlens", "bfloat16")] * has_bfloat16(args.device)
+print(f"{f'{args.jobs} jobs at once':34}s a seed  jobs an hour  ratio  without start-up  peak MB  MB on disk")
+baseline = None
+for kind, precision in rows:
+    start = time.perf_counter()
+    with ThreadPoolExecutor(args.jobs) as pool:
+        jobs = list(pool.map(run_job, [kind] * args.jobs, [precision] * args.jobs, range(args.jobs)))
+    whole = (time.perf_counter() - start) / args.jobs
+    training, peak, disk = (max(job[key] for job in jobs) for key in ("training", "peak", "disk"))
+    baseline = baseline or (whole, training)
+    ratios = f"{baseline[0] / whole:7.2f}{baseline[1] / training:18.2f}"
+    print(f"{f'{kind}, {precision}':34}{whole:8.1f}{3600 / whole:14.0f}{ratios}{peak:9.0f}{disk:12.0f}", flush=True)

@@ -4,6 +4,7 @@ import torch
 from support import TINY_CAMEMBERT
 
 from seedlens.encoder.checkpoint import read_checkpoint
+from seedlens.encoder.device import has_bfloat16
 from seedlens.encoder.dropout import Dropout
 from seedlens.encoder.training import Recipe, Streams, fine_tune, with_new_head
 
@@ -23,19 +24,22 @@ def test_dropout_rate_scaling_and_gradient(rate, device):
     assert (dropped * (drop(x) == 0)).mean().item() == pytest.approx(rate**2, abs=0.003)
 
 
-def trained(streams, device, dropout=0.1):
+def trained(streams, device, dropout=0.1, precision="float32"):
     architecture, weights, *_ = read_checkpoint(str(TINY_CAMEMBERT))
     body = {name: value for name, value in weights.items() if not name.startswith(("pool", "classifier"))}
     encoder = with_new_head(architecture, body, 2, streams.head).to(device)
     texts = [list(range(5 + i, 12 + 2 * i)) for i in range(12)]
-    list(fine_tune(encoder, texts, [0, 1] * 6, Recipe(1e-3, 4, 1, 0.01, dropout, 1), streams))
+    list(fine_tune(encoder, texts, [0, 1] * 6, Recipe(1e-3, 4, 1, 0.01, dropout, 1, precision=precision), streams))
     return torch.nn.utils.parameters_to_vector(encoder.parameters())
 
 
-def test_a_seed_repeats_bit_for_bit_whatever_the_global_state(device):
-    first = trained(Streams.from_seed(1), device)
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_seed_repeats_bit_for_bit_whatever_the_global_state(device, precision):
+    if precision == "bfloat16" and not has_bfloat16(device):
+        pytest.skip("no bfloat16")
+    first = trained(Streams.from_seed(1), device, precision=precision)
     torch.manual_seed(99)
-    assert torch.equal(first, trained(Streams.from_seed(1), device))
+    assert torch.equal(first, trained(Streams.from_seed(1), device, precision=precision))
 
 
 @pytest.mark.parametrize("stream", Streams._fields)

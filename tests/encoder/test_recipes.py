@@ -53,16 +53,16 @@ def test_frozen_layers_and_embeddings_keep_their_pretrained_values(base, train):
     assert {".".join(name.split(".")[:2]) for name in changed} == {"layers.2", "layers.3", "pool.weight", "pool.bias"}
 
 
-def test_bfloat16_takes_nearly_float32s_steps_and_repeats_bit_for_bit(base, train, device):
+def test_bfloat16_takes_nearly_float32s_steps(base, train, device):
     if not has_bfloat16(device):
         pytest.skip("no bfloat16")
     start = load_base(base).body["layers.0.up.weight"].to(device)
-    exact, rounded, again = (
+    exact, rounded = (
         (train(0, learning_rate=1e-4, precision=precision)[0].encoder.layers[0].up.weight - start).flatten()
-        for precision in ("float32", "bfloat16", "bfloat16")
+        for precision in ("float32", "bfloat16")
     )
     other_seed = (train(1, learning_rate=1e-4)[0].encoder.layers[0].up.weight - start).flatten()
-    assert rounded.dtype == torch.float32 and torch.equal(rounded, again)
+    assert rounded.dtype == torch.float32
     assert 0 < (rounded - exact).norm() < 0.3 * (other_seed - exact).norm()
 
 

@@ -1,0 +1,71 @@
+"""One job of training.py: load, tokenize, train for an epoch at batch 4, classify a tenth as many texts, and save."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from measure import peak_mb
+
+kind, precision, folder, seed, device, threads = sys.argv[1:]
+torch.set_num_threads(int(threads))
+(out := Path(folder, f"seed-{seed}")).mkdir(exist_ok=True)
+rows = [(text, i % 2) for i, text in enumerate(json.loads(Path(folder, "texts.json").read_text()))]
+validation = rows[: len(rows) // 10 + 1]
+
+
+def with_trainer() -> Callable[[], object]:
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(Path(folder, "theirs"))
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(Path(folder, "theirs"))
+    settings = transformers.TrainingArguments(
+        out,
+        learning_rate=2e-5,
+        per_device_train_batch_size=4,
+        num_train_epochs=1,
+        weight_decay=0.01,
+        optim="adamw_torch_fused",
+        bf16=precision == "bfloat16",
+        eval_strategy="epoch",
+        save_strategy="no",
+        report_to="none",
+        disable_tqdm=True,
+        seed=int(seed),
+        use_cpu=device == "cpu",
+    )
+
+    def job() -> None:
+        ids = tokenizer([text for text, _ in rows], truncation=True, max_length=512)["input_ids"]
+        data = [{"input_ids": text, "labels": label} for text, (_, label) in zip(ids, rows, strict=True)]
+        padding = transformers.DataCollatorWithPadding(tokenizer)
+        transformers.Trainer(model, settings, padding, data, data[: len(validation)]).train()
+        model.save_pretrained(out)
+
+    return job
+
+
+def with_seedlens() -> Callable[[], object]:
+    from seedlens.encoder.seed import Labelled, train_seed
+    from seedlens.encoder.store import load_base, save_seed
+
+    torch.backends.mkldnn.enabled = kind == "seedlens"
+    base = load_base(Path(folder, "ours"))
+    splits = ([Labelled(text, str(label)) for text, label in split] for split in (rows, validation))
+    recipe = {"learning_rate": 2e-5, "batch_size": 4, "epochs": 1, "weight_decay": 0.01, "dropout": 0.1}
+
+    def job() -> None:
+        settings = recipe | {"max_grad_norm": 1, "precision": precision}
+        trained = train_seed(base, *splits, int(seed), torch.device(device), ["0", "1"], {}, 512, **settings)
+        save_seed(out / "model.safetensors", *trained)
+
+    return job
+
+
+job = with_trainer() if kind == "Trainer" else with_seedlens()
+start = time.perf_counter()
+job()
+disk = (out / "model.safetensors").stat().st_size / 1e6
+print(json.dumps({"training": time.perf_counter() - start, "peak": peak_mb(), "disk": disk}))
