@@ -48,36 +48,32 @@ def test_predictions_keep_the_order_of_texts_over_many_batches(checkpoint, devic
     torch.testing.assert_close(predict(ours, texts), their_logits(theirs, texts).cpu(), atol=1e-10, rtol=0)
 
 
-def test_equal_lengths_cut_into_several_runs_give_the_same_logits(checkpoint):
-    ours, theirs = both(checkpoint, torch.float64, torch.device("cpu"))
-    texts = random_texts([64] * 131 + [5, 5])
-    batch = Batch(texts, ours.device)
-    assert len(batch.runs) > 2
-    torch.testing.assert_close(ours(batch), their_logits(theirs, texts), atol=1e-10, rtol=0)
-
-
-def test_twenty_steps_give_adamws_weights(checkpoint, device):
+@pytest.mark.parametrize("tokens_at_once", [1000, 20])
+def test_twenty_steps_give_adamws_weights(checkpoint, device, tokens_at_once, monkeypatch):
+    monkeypatch.setattr("seedlens.encoder.batch._TOKENS_PER_BATCH", {device.type: tokens_at_once})
     ours, theirs = both(checkpoint, torch.float64, device)
     before = theirs.get_input_embeddings().weight.detach().clone()
     # 38 texts leave a short last batch, and ids from 60 up are never seen.
     texts, labels = random_texts([3 + i % 11 for i in range(38)], below=60), [i % 3 for i in range(38)]
     recipe = Recipe(learning_rate=1e-2, batch_size=4, epochs=2, weight_decay=0.1, dropout=0, max_grad_norm=1)
     streams = Streams.from_seed(3)
-    list(fine_tune(ours, texts, labels, recipe, streams))
+    mean_losses = list(fine_tune(ours, texts, labels, recipe, streams))
 
     optimizer = torch.optim.AdamW(theirs.parameters(), lr=1e-2, eps=1e-8, weight_decay=0.1)
     schedule = get_linear_schedule_with_warmup(optimizer, 0, 20)
-    order, norms = np.random.default_rng(streams.order), []
+    order, norms, losses = np.random.default_rng(streams.order), [], []
     for _ in range(2):
         for chosen in torch.tensor(order.permutation(38)).split(4):
             logits = their_logits(theirs, [texts[i] for i in chosen])
-            cross_entropy(logits, torch.tensor(labels)[chosen].to(device)).backward()
+            (loss := cross_entropy(logits, torch.tensor(labels)[chosen].to(device))).backward()
+            losses.append(loss.item())
             norms.append(torch.nn.utils.clip_grad_norm_(theirs.parameters(), 1))
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
 
     assert len(norms) == 20 and max(norms) > 1
+    assert mean_losses == pytest.approx([np.mean(losses[:10]), np.mean(losses[10:])], rel=1e-5)
     assert len(ours.tokens.weight) <= 55
     assert (theirs.get_input_embeddings().weight - before)[60:].abs().max() > 1e-3
     weights = to_transformers(ours.architecture, ours.state_dict() | {"tokens.weight": ours.tokens.whole()})

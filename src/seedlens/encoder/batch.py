@@ -11,8 +11,6 @@ TokenIds = Sequence[int]
 
 # Small enough for the processor's cache on a CPU, and for LRP at base size on an 8 GB GPU.
 _TOKENS_PER_BATCH = {"cpu": 768, "cuda": 4096}
-# One head's attention weights in a run. On a CPU, larger ones leave the cache and are allocated afresh each time.
-_WEIGHTS_PER_RUN = {"cpu": 512**2, "cuda": 2**30}
 
 
 class Batch:
@@ -25,10 +23,7 @@ class Batch:
         self.lengths = torch.tensor(lengths, device=device)
         self.first_rows = self.lengths.cumsum(0) - self.lengths
         # Neighbours of one length form a run, whose attention is a single batched product.
-        self.runs: list[tuple[int, int]] = []  # each as (texts, length)
-        for length, neighbours in groupby(lengths):
-            count, most = len(list(neighbours)), max(1, _WEIGHTS_PER_RUN[device.type] // length**2)
-            self.runs += [(min(most, count - done), length) for done in range(0, count, most)]
+        self.runs = [(len(list(run)), length) for length, run in groupby(lengths)]
 
     def by_run(self, rows: Tensor) -> list[Tensor]:
         """Views of shape (texts, tokens, features), from one row per token or one per text."""
@@ -38,10 +33,15 @@ class Batch:
 
 
 def by_length(texts: Sequence[TokenIds], device: torch.device) -> Iterator[tuple[list[int], Batch]]:
-    """Batches for inference, with the index of each text. Never for training, whose order is under study."""
+    """Batches for inference. Never for training, whose order is under study."""
+    return in_order(texts, sorted(range(len(texts)), key=lambda index: -len(texts[index])), device)
+
+
+def in_order(texts: Sequence[TokenIds], order: list[int], device: torch.device) -> Iterator[tuple[list[int], Batch]]:
+    """The texts that `order` lists, in batches of bounded size, with the index of each text."""
     chosen: list[int] = []
     tokens = 0
-    for index in sorted(range(len(texts)), key=lambda index: -len(texts[index])):
+    for index in order:
         if chosen and tokens + len(texts[index]) > _TOKENS_PER_BATCH[device.type]:
             yield chosen, Batch([texts[i] for i in chosen], device)
             chosen, tokens = [], 0

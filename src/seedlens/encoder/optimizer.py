@@ -15,8 +15,8 @@ class ClippedAdamW:
         self._means, self._squares = ([torch.zeros_like(p) for p in self._parameters] for _ in range(2))
         self._steps = [p.new_zeros((), dtype=torch.float32) for p in self._parameters]
 
-    def step(self, loss: Tensor, rate: float) -> None:
-        loss.backward()  # unlike autograd.grad, it lays each gradient out as its parameter, which the kernel assumes
+    def step(self, rate: float) -> None:
+        """Use up the gradients that `backward` has left."""
         gradients = [p.grad for p in self._parameters if p.grad is not None]
         # The fused step divides gradients by this, so clipping needs no pass of its own.
         excess = ((torch.nn.utils.get_total_norm(gradients) + 1e-6) / self._max_norm).clamp(min=1).float()

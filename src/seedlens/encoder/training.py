@@ -8,9 +8,10 @@ from typing import NamedTuple, Self
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 
 from seedlens.encoder.architecture import Architecture
-from seedlens.encoder.batch import Batch, TokenIds
+from seedlens.encoder.batch import TokenIds, in_order
 from seedlens.encoder.device import has_bfloat16
 from seedlens.encoder.dropout import Dropout
 from seedlens.encoder.embedding import CutEmbedding
@@ -89,11 +90,13 @@ def fine_tune(
         total_loss = torch.zeros((), device=device)
         for start in range(0, len(texts), recipe.batch_size):
             chosen = shuffled[start : start + recipe.batch_size]
-            with torch.autocast(device.type, torch.bfloat16, enabled=in_bfloat16):
-                logits = encoder(Batch([texts[i] for i in chosen], device), drop)
-                loss = torch.nn.functional.cross_entropy(logits, targets[chosen])
-            optimizer.step(loss, rate := next(rates))
+            # Gradients add up over parts, so that memory does not grow with the batch size.
+            for part, batch in in_order(texts, chosen, device):
+                with torch.autocast(device.type, torch.bfloat16, enabled=in_bfloat16):
+                    loss = cross_entropy(encoder(batch, drop), targets[part], reduction="sum") / len(chosen)
+                loss.backward()
+                total_loss += loss.detach()
+            optimizer.step(rate := next(rates))
             if not recipe.frozen_layers:
                 table.decay *= 1 - rate * recipe.weight_decay
-            total_loss += loss.detach()
         yield total_loss.item() / steps

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from seedlens.encoder.architecture import Architecture
 
 _PROCESS_MB = 1000
-_INFERENCE_BATCH_TOKENS = 1024
+_BATCH_TOKENS = 1024
 _METHOD_PASSES = {"rollout": 1, "gradient-x-input": 2, "attnlrp": 3, "lrp": 5, "lrp-broadcast": 5}
 EPOCH_PASSES = 4
 
@@ -38,16 +38,16 @@ class Costs:
     def _weights(self) -> int:
         return 12 * self.layers * self.width**2
 
-    def _memory_mb(self, weight_copies: int, tokens: int) -> int:
+    def _memory_mb(self, weight_copies: int) -> int:
         per_token = self.layers * (24 * self.width + 4 * self.heads * self.longest_tokens)
         held = weight_copies * self._weights + self.vocabulary * self.width
-        return _PROCESS_MB + math.ceil(4 * (held + tokens * per_token) / 1e6)
+        return _PROCESS_MB + math.ceil(4 * (held + _BATCH_TOKENS * per_token) / 1e6)
 
-    def training_mb(self, batch_size: int) -> int:
-        return self._memory_mb(7, batch_size * self.longest_tokens)
+    def training_mb(self) -> int:
+        return self._memory_mb(7)
 
     def inference_mb(self) -> int:
-        return self._memory_mb(3, _INFERENCE_BATCH_TOKENS)
+        return self._memory_mb(3)
 
     def gflop(self, tokens: float) -> int:
         """Of forward passes over this many tokens."""

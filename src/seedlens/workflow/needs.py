@@ -36,19 +36,13 @@ class Needs:
     def training(self, texts: int) -> dict[str, Any]:
         points = self.study.search.points()
 
-        def setting(wildcards: Any, name: str) -> int:
-            """Until a search has a winner, the largest value that it tries."""
-            usual = getattr(self.study.training_of(wildcards.model), name)
-            largest = max(getattr(self.study.search, name), default=usual)
-            return int(points.get(wildcards.get("point"), {}).get(name, largest))
-
         def gflop(wildcards: Any) -> int:
-            costs = self.costs(wildcards.model)
-            return costs.gflop(EPOCH_PASSES * setting(wildcards, "epochs") * texts * costs.mean_tokens)
+            # Until a search has a winner, the most that it tries.
+            most = max(self.study.search.epochs, default=self.study.training_of(wildcards.model).epochs)
+            epochs, costs = points.get(wildcards.get("point"), {}).get("epochs", most), self.costs(wildcards.model)
+            return costs.gflop(EPOCH_PASSES * epochs * texts * costs.mean_tokens)
 
-        return self._declared(
-            lambda wildcards: self.costs(wildcards.model).training_mb(setting(wildcards, "batch_size")), gflop
-        )
+        return self._declared(lambda wildcards: self.costs(wildcards.model).training_mb(), gflop)
 
     def tables(self, texts: int) -> dict[str, Any]:
         """For a job that goes through every explanation of `texts`, or through as many texts of the corpus."""
