@@ -16,13 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:
     parser.add_argument("--texts", type=int, default=texts)
 
 
-def sample_texts(args: argparse.Namespace, count: int | None = None) -> list[str]:
+def sample_texts(args: argparse.Namespace) -> list[str]:
     """In random order. No text is used again until all have been."""
     csv.field_size_limit(2**31 - 1)
     with args.corpus.open(encoding="utf-8", newline="") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
     random = np.random.default_rng(0)
-    sizes = random.choice(_JOINED[args.lengths], count or args.texts)
+    sizes = random.choice(_JOINED[args.lengths], args.texts)
     order = np.resize(random.permutation(len(texts)), sizes.sum())
     return [" ".join(texts[i] for i in part) for part in np.split(order, sizes.cumsum()[:-1])]
 
