@@ -10,7 +10,7 @@ from seedlens.tables import concatenate, write_tables
 
 def main(results: Path, settings: str) -> None:
     layout, study = Layout(results), json.loads(settings)
-    parts = [method_tables(layout, model, study["methods"], places) for model, places in study["judged"].items()]
+    parts = list(method_tables(layout, study["judged"], study["methods"]))
     write_tables(layout.tables, concatenate(parts))
 
 

@@ -1,6 +1,6 @@
 """Tables that compare explanation methods: with each other, with the model's behaviour, and with people's marks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -26,17 +26,19 @@ _PLAUSIBILITY = ("average_precision", "overlap")
 _ESTIMATES = [f"{name}{end}" for name in ("value", "over_random", "over_single") for end in ("", "_low", "_high")]
 
 
-def method_tables(layout: Layout, model: str, methods: Sequence[str], judged_seeds: int) -> Tables:
+def method_tables(layout: Layout, judged_seeds: Mapping[str, int], methods: Sequence[str]) -> Iterator[Tables]:
+    """For each model. `judged_seeds` says on how many of its seeds faithfulness was measured."""
     phrases = dict(zip(*read_parquet(layout.rationales).to_pydict().values(), strict=True))
     marks = {text.text_id: marked_words(text, phrases[text.text_id]) for text in read_words(layout.explained)}
-    marked = by_every_method(layout, model, methods) if any(phrases.values()) else []
-    by_seed = [read_parquet(layout.faithfulness(model, place))["scores"].to_pylist() for place in range(judged_seeds)]
-    scores = np.array(list(zip(*filter(None, by_seed), strict=True)))
-    return {
-        "method_agreement": method_agreement(model, methods, by_every_method(layout, model, methods)),
-        "faithfulness": quality_table(model, methods, _FAITHFULNESS, scores),
-        "plausibility": plausibility_table(model, methods, marked, marks),
-    }
+    for model, places in judged_seeds.items():
+        marked = by_every_method(layout, model, methods) if any(phrases.values()) else []
+        by_seed = [read_parquet(layout.faithfulness(model, place))["scores"].to_pylist() for place in range(places)]
+        scores = np.array(list(zip(*filter(None, by_seed), strict=True)))
+        yield {
+            "method_agreement": method_agreement(model, methods, by_every_method(layout, model, methods)),
+            "faithfulness": quality_table(model, methods, _FAITHFULNESS, scores),
+            "plausibility": plausibility_table(model, methods, marked, marks),
+        }
 
 
 def method_agreement(model: str, methods: Sequence[str], texts: Iterable[TextMaps]) -> pd.DataFrame:
