@@ -4,6 +4,7 @@ DEVICE = cuda
 EXPLAINED = 1000
 TRAINED = 8000
 JOBS = 4
+NEEDED := $(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 # It looks for shfmt on the path.
@@ -57,8 +58,12 @@ gpu:
 	$(PYTHON) benchmarks/lrp.py --device $(DEVICE) --lengths articles --tokens $$((440 * $(EXPLAINED)))
 	$(PYTHON) benchmarks/training.py --device $(DEVICE) --model base --texts $(TRAINED) --jobs $(JOBS)
 
-$(INSTALLED): pyproject.toml constraints.txt requirements-tagger.txt
-	$(PYTHON) -m venv .venv
+$(INSTALLED): pyproject.toml constraints.txt requirements-tagger.txt .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(NEEDED)".split("."))))' || \
+		{ echo "seedlens needs Python $(NEEDED), and $(PYTHON) is $$($(PYTHON) --version 2>&1)." \
+			"Install it, then run: make $(MAKECMDGOALS) PYTHON=python$(NEEDED)" >&2; exit 1; }
+	@# An environment made by another Python cannot be upgraded in place.
+	test "$$($(BIN)/python --version 2>&1)" = "$$($(PYTHON) --version)" || $(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --no-deps --require-hashes --requirement requirements-tagger.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -1,32 +1,35 @@
 # The libraries that the jobs import. The ranges are those of pyproject.toml.
+# conda-forge has no torch or spaCy for Python 3.15, so pip installs them, and with them all that must match their builds.
+# seedlens.post-deploy.sh adds the taggers.
 channels:
   - conda-forge
 dependencies:
-  - python >=3.11
-  - filelock >=3.16
-  - huggingface_hub >=1.0
-  - jinja2 >=3.1
-  - matplotlib-base >=3.10
-  - numpy >=2.0
-  - openpyxl >=3.1
-  - pandas >=3.0
-  - psutil >=6
-  - pyarrow >=18
-  - pydantic >=2.10
-  - pytorch >=2.9
-  - pyyaml >=6
-  - regex >=2024.11
-  - safetensors >=0.5
-  - scikit-learn >=1.6
-  - scipy >=1.15
-  - spacy >=3.8,<4
-  - spacy-model-en_core_web_sm 3.8.*
-  - spacy-model-fr_core_news_md 3.8.*
-  - tokenizers >=0.22
-  - transformers >=5,<6
-  - typer >=0.16
+  - python >=3.15
   - pip
   - pip:
-      - textblob-fr >=0.2
-      - vaderSentiment >=3.3
-      - vaderSentiment-fr >=1.3
+      - filelock>=3.16
+      - huggingface-hub>=1.0
+      - jinja2>=3.1
+      - matplotlib>=3.10
+      - numpy>=2.5
+      - openpyxl>=3.1
+      - pandas>=3.0
+      - pooch>=1.8
+      - psutil>=6
+      - pyarrow>=18
+      - pydantic>=2.10
+      - pyyaml>=6
+      - regex>=2024.11
+      - rich>=13.8
+      - safetensors>=0.5
+      - scikit-learn>=1.10
+      - scipy>=1.18
+      - spacy>=3.8.17,<4
+      - textblob-fr>=0.2
+      - threadpoolctl>=3.5
+      - tokenizers>=0.22
+      - torch>=2.15
+      - transformers>=5,<6
+      - typer>=0.16
+      - vaderSentiment>=3.3
+      - vaderSentiment-fr>=1.3

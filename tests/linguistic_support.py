@@ -19,4 +19,6 @@ def catalogue_for(language, folder=Path(), **linguistic):
 
 def tagged(texts, tagging, labels=None, replace=False):
     cleaned = list(map(Cleaning(replace, replace), texts))
-    return tag(list(map(Text, texts, cleaned, labels or texts, word_spans(cleaned, tagging.language))), tagging)
+    return tag(
+        list(map(Text, texts, cleaned, labels or texts, word_spans(cleaned, tagging.language), strict=True)), tagging
+    )

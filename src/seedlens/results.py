@@ -84,12 +84,12 @@ class Study:
         index = pd.MultiIndex.from_arrays([seeds, found.labels], names=["seed", "label"])
         return pd.DataFrame(found.maps, index, texts[ids.index(text_id)].words)
 
-    def explainer(self, seed: int, model: str | None = None, device: str = "auto") -> "Explainer":
+    def explainer(self, seed: int, model: str | None = None, device: str = "auto") -> Explainer:
         return next(self._explainers([seed], model, device))
 
     def explain(
         self, texts: str | Iterable[str], model: str | None = None, method: str = "lrp", device: str = "auto"
-    ) -> list["Consensus"]:
+    ) -> list[Consensus]:
         """The consensus of the equivalent models on any text. They are loaded one at a time."""
         from seedlens.explain.ensemble import combine
 
@@ -118,7 +118,7 @@ class Study:
         model = self.model(model)
         return self.layout.base(model), self.layout.weights(model, self._choose("seed", seed, self.seeds(model)))
 
-    def _explainers(self, seeds: list[int], model: str | None, device: str) -> Iterator["Explainer"]:
+    def _explainers(self, seeds: list[int], model: str | None, device: str) -> Iterator[Explainer]:
         from seedlens.encoder.store import load_base
         from seedlens.explain.explainer import Explainer
 

@@ -124,7 +124,7 @@ def shortcuts(change, models_score=0.95):
     splits = []
     for rows in (corpus.splits["train"], corpus.splits["validation"]):
         texts = [change(row.text) if row.label == "opinion" else row.text for row in rows]
-        splits.append(list(map(Text, texts, texts, [row.label for row in rows], word_spans(texts, "fr"))))
+        splits.append(list(map(Text, texts, texts, [row.label for row in rows], word_spans(texts, "fr"), strict=True)))
     return flagged_shortcuts(shortcut_table(*splits), models_score, classes=2)
 
 

@@ -80,7 +80,9 @@ def test_a_head_fitted_first_is_the_logistic_regression_on_pretrained_features(t
     )
     features = torch.cat([body(torch.tensor([text])).pooler_output for text in ids]).detach().double().numpy()
     # Two rows of weights, each penalised, are one row with half of the penalty.
-    expected = LogisticRegression(C=2, tol=1e-8).fit(features, [row.label for row in ROWS]).predict_proba(features)
+    expected = (
+        LogisticRegression(alpha=0.5, tol=1e-8).fit(features, [row.label for row in ROWS]).predict_proba(features)
+    )
     np.testing.assert_allclose(predict(classifier.encoder, ids).softmax(-1), expected, atol=2e-3)
 
 

@@ -71,7 +71,7 @@ def test_a_stored_model_is_scikit_learns_and_its_maps_add_up_to_its_logits(class
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
     values = feature_values(features, texts)
-    expected = make_pipeline(StandardScaler(), LogisticRegression(C=regression.c, tol=1e-10, max_iter=5000))
+    expected = make_pipeline(StandardScaler(), LogisticRegression(alpha=1 / regression.c, tol=1e-10, max_iter=5000))
     expected.fit(values, demo["label"])
     found = LinguisticExplainer.load(tmp_path / "first").explain(demo["text"])
     assert [one.label for one in found] == expected.predict(values).tolist()

@@ -10,7 +10,9 @@ from seedlens.parquet import read_parquet
 def main(texts: Path, language: str, out: Path) -> None:
     columns = read_parquet(texts).to_pydict()
     spans = word_spans(columns["text"], language)
-    write_words(out, list(map(Text, columns["text_id"], columns["text"], columns["label"], spans)), language)
+    write_words(
+        out, list(map(Text, columns["text_id"], columns["text"], columns["label"], spans, strict=True)), language
+    )
 
 
 typer.run(main)

@@ -16,7 +16,7 @@ Words = tuple[int, ...]
 
 
 class Request(NamedTuple):
-    probe: "Probe"
+    probe: Probe
     masked: Words
     wants_scores: bool
 
@@ -75,7 +75,7 @@ class Probe:
             self.label = int(logits.argmax())
 
 
-def run_together(searches: Sequence[Search[T]], masker: Masker, scorer: Scorer | None = None) -> list[T]:
+def run_together[T](searches: Sequence[Search[T]], masker: Masker, scorer: Scorer | None = None) -> list[T]:
     results: dict[int, T] = {}
     answers: dict[int, Any] = dict.fromkeys(range(len(searches)))
     while answers:

@@ -15,7 +15,7 @@ def phrases(cell: str) -> list[str]:
     """A list as JSON or Python writes it, or phrases between commas, semicolons or bars."""
     try:
         listed = list(map(str, ast.literal_eval(cell))) if cell.startswith("[") else None
-    except (ValueError, SyntaxError, TypeError):
+    except ValueError, SyntaxError, TypeError:
         listed = None
     return re.split(r"[,;|]", cell.strip("[]")) if listed is None else listed
 

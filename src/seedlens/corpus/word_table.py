@@ -34,7 +34,16 @@ def write_words(path: Path, texts: Sequence[Text], language: str) -> None:
 def read_words(path: Path) -> list[Text]:
     table = read_parquet(path)
     spans = [flat.reshape(-1, 2) for flat in table["spans"].to_numpy()]
-    return list(map(Text, table["text_id"].to_pylist(), table["text"].to_pylist(), table["label"].to_pylist(), spans))
+    return list(
+        map(
+            Text,
+            table["text_id"].to_pylist(),
+            table["text"].to_pylist(),
+            table["label"].to_pylist(),
+            spans,
+            strict=True,
+        )
+    )
 
 
 def words_by_id(path: Path) -> dict[str, Text]:

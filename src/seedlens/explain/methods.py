@@ -45,7 +45,7 @@ class TokenExplainer:
         return LRP(self._encoder)
 
     @cached_property
-    def _in_float64(self) -> "TokenExplainer":
+    def _in_float64(self) -> TokenExplainer:
         return TokenExplainer(deepcopy(self._encoder).double(), self._mask_id)
 
     def _method(self, name: str, start_layer: int) -> Method:

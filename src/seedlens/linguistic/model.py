@@ -33,7 +33,7 @@ class LinguisticModel:
         try:
             plain = read_stamped(path)
             regression = Regression.from_data(plain["regression"])
-        except (OSError, KeyError, UnicodeError):
+        except OSError, KeyError, UnicodeError:
             raise InputError(f"{path} is not a linguistic model. Give a file in a study's linguistic/models.") from None
         features = [Feature(**feature) for feature in plain["features"]]
         return cls(plain["labels"], plain["cleaning"], Tagging(**plain["tagging"]), features, regression)

@@ -42,7 +42,7 @@ def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
     ends = np.cumsum([len(part.spans) for part in parts])
     rows = [np.empty((0, len(_ATTRIBUTES)), np.uint64)]
     # spaCy's own batching by words would reorder long texts.
-    batches = (islice(documents, size) for size in np.unique(ends // _WORDS_AT_ONCE, return_counts=True)[1])
+    batches = (islice(documents, size) for size in np.unique(ends // _WORDS_AT_ONCE, return_counts=True)[1].tolist())
     for document in chain.from_iterable(map(nlp.pipe, batches)):
         if tagging.tagger:
             _amend(document, tagging)

@@ -23,7 +23,8 @@ class Spread(NamedTuple):
 
 def z_statistic(highest: ArrayLike, lowest: ArrayLike, texts: int) -> Floats:
     """The paper's equation 2. It lacks the factor 2 of the usual two-sample test."""
-    gap, mean = np.subtract(highest, lowest), np.add(highest, lowest) / 2
+    gap = np.asarray(highest) - np.asarray(lowest)
+    mean = (np.asarray(highest) + np.asarray(lowest)) / 2
     return np.divide(gap, np.sqrt(mean * (1 - mean) / texts), out=np.zeros(np.shape(gap)), where=gap != 0)
 
 

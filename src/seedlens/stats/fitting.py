@@ -23,7 +23,7 @@ def _moments(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _fit(z: Floats, classes: Indices, c: float, tolerance: float = 1e-4) -> Any:
-    return LogisticRegression(C=c, tol=tolerance, max_iter=5000).fit(z, classes)
+    return LogisticRegression(alpha=1 / c, tol=tolerance, max_iter=5000).fit(z, classes)
 
 
 class _CrossValidation:

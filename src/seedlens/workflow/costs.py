@@ -28,7 +28,7 @@ class Costs:
     vocabulary: int = 50_000
 
     @classmethod
-    def of(cls, sizes: Architecture | None, longest_tokens: int, mean_tokens: int) -> "Costs":
+    def of(cls, sizes: Architecture | None, longest_tokens: int, mean_tokens: int) -> Costs:
         if sizes is None:
             return cls(longest_tokens, mean_tokens)
         lengths = min(longest_tokens, sizes.max_tokens), min(mean_tokens, sizes.max_tokens)
