@@ -53,8 +53,8 @@ bench: $(INSTALLED)
 # For a machine that has only torch, transformers, accelerate, numpy and pytest, and no network.
 gpu: export PYTHONPATH := $(CURDIR)/src
 gpu:
-	$(PYTHON) -m pytest -q -k $(DEVICE) tests/encoder/test_against_transformers.py tests/encoder/test_randomness.py \
-		tests/encoder/test_checkpoints.py tests/explain/test_lrp.py
+	$(PYTHON) -m pytest -q -k $(DEVICE) tests/models/test_against_transformers.py tests/training/test_randomness.py \
+		tests/models/test_checkpoints.py tests/explain/test_lrp.py
 	$(PYTHON) benchmarks/lrp.py --device $(DEVICE) --lengths articles --tokens $$((440 * $(EXPLAINED)))
 	$(PYTHON) benchmarks/training.py --device $(DEVICE) --model base --texts $(TRAINED) --jobs $(JOBS)
 

@@ -19,8 +19,8 @@ from seedlens.complexity.found import Found
 from seedlens.complexity.store import write_key_sets
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import write_explanations
-from seedlens.layout import Layout
-from seedlens.predictions import Predicted, write_predictions
+from seedlens.storage.layout import Layout
+from seedlens.storage.predictions import Predicted, write_predictions
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seeds", type=int, default=200)

@@ -6,10 +6,10 @@ import torch
 import transformers
 from transformers import BertConfig, BertForSequenceClassification
 
-from seedlens.encoder.architecture import Architecture
-from seedlens.encoder.device import choose_device
-from seedlens.encoder.model import Encoder
-from seedlens.encoder.names import from_transformers
+from seedlens.models.architecture import Architecture
+from seedlens.models.device import choose_device
+from seedlens.models.encoder import Encoder
+from seedlens.models.names import from_transformers
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -11,15 +11,15 @@ from texts import add_arguments, sample_texts
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.word_table import Text
 from seedlens.corpus.words import word_spans
-from seedlens.downloads import Downloads
 from seedlens.linguistic.catalogue import resolve
 from seedlens.linguistic.feature import ENRICHED
 from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagger import pipeline, tag
 from seedlens.linguistic.values import feature_values
-from seedlens.settings import LinguisticSettings
+from seedlens.settings.sections import LinguisticSettings
 from seedlens.stats.fitting import fit_regression
+from seedlens.storage.downloads import Downloads
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 parser = argparse.ArgumentParser(description=__doc__)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import torch
 
-from seedlens.encoder.linear import project
+from seedlens.models.linear import project
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

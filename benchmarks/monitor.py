@@ -12,9 +12,9 @@ from seedlens.complexity.estimator import StoredMonitor, drift_scores, size_clas
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.monitor_fitting import labelled_sample, monitor_table, signals_of
 from seedlens.corpus.word_table import read_words
-from seedlens.encoder.prediction import predict
-from seedlens.encoder.store import load_seed
 from seedlens.explain.masking import Masker
+from seedlens.models.prediction import predict
+from seedlens.models.store import load_seed
 from seedlens.stats.drift import DriftAlarm
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -17,7 +17,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from seedlens.workflow.shell import MEMORY_TUNING
+from seedlens.pipeline.shell import MEMORY_TUNING
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("study", type=Path, nargs="?", default=Path(__file__).parents[1] / "config.yaml")

@@ -9,8 +9,8 @@ from measure import peak_mb, seconds, without_onednn
 from texts import add_arguments, sample_texts
 from transformers import pipeline
 
-from seedlens.encoder.exchange import import_classifier
-from seedlens.encoder.prediction import predict
+from seedlens.models.exchange import import_classifier
+from seedlens.models.prediction import predict
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default=CLASSIFIER)

@@ -10,8 +10,8 @@ from texts import DEMO
 
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.words import word_spans
-from seedlens.encoder.exchange import import_classifier
 from seedlens.explain.masking import Maskable, Masker
+from seedlens.models.exchange import import_classifier
 
 
 def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:

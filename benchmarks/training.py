@@ -15,9 +15,9 @@ from common import MINILM, SIZES, parse, random_model
 from texts import add_arguments, random_ids, sample_texts
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, BertTokenizer
 
-from seedlens.encoder.checkpoint import copy_base, quiet_transformers
-from seedlens.encoder.device import has_bfloat16
-from seedlens.workflow.shell import MEMORY_TUNING
+from seedlens.models.checkpoint import copy_base, quiet_transformers
+from seedlens.models.device import has_bfloat16
+from seedlens.pipeline.shell import MEMORY_TUNING
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default=MINILM, help=f"or one of {list(SIZES)}, for random weights and random articles")

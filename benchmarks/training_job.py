@@ -48,8 +48,8 @@ def with_trainer() -> Callable[[], object]:
 
 
 def with_seedlens() -> Callable[[], object]:
-    from seedlens.encoder.seed import Labelled, train_seed
-    from seedlens.encoder.store import load_base, save_seed
+    from seedlens.models.store import load_base, save_seed
+    from seedlens.training.seed import Labelled, train_seed
 
     torch.backends.mkldnn.enabled = kind == "seedlens"
     base = load_base(Path(folder, "ours"))

@@ -5,10 +5,10 @@ from support import ROOT
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.word_table import Text
 from seedlens.corpus.words import word_spans
-from seedlens.downloads import Downloads
 from seedlens.linguistic.catalogue import resolve
 from seedlens.linguistic.tagger import tag
-from seedlens.study import StudySettings
+from seedlens.settings.study import StudySettings
+from seedlens.storage.downloads import Downloads
 
 
 def catalogue_for(language, folder=Path(), **linguistic):

@@ -12,10 +12,10 @@ from seedlens.complexity.estimator import StoredMonitor, drift_scores
 from seedlens.complexity.monitor_fitting import signals_of
 from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.word_table import read_words
-from seedlens.encoder.store import load_seed
 from seedlens.explain.store import read_explanations
-from seedlens.layout import Layout
-from seedlens.parquet import read_parquet
+from seedlens.models.store import load_seed
+from seedlens.storage.layout import Layout
+from seedlens.storage.parquet import read_parquet
 
 
 @pytest.mark.parametrize("folder", ["format-1"])

@@ -1,3 +1,3 @@
-from seedlens.cli import main
+from seedlens.cli.app import main
 
 main()

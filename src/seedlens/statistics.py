@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seedlens.arrays import Floats
 from seedlens.errors import InputError
 from seedlens.stats import agreement
 from seedlens.stats import clusters as _clusters
 from seedlens.stats import consensus as _consensus
+from seedlens.stats.arrays import Floats
 from seedlens.stats.equivalence import largest_equivalent
 from seedlens.stats.maps import comparable
 from seedlens.stats.stability import Stability, measure

@@ -12,8 +12,8 @@ from support import TINY_BERT, TINY_CAMEMBERT
 
 from seedlens import Explainer
 from seedlens.corpus.words import word_spans
-from seedlens.encoder.exchange import import_classifier
 from seedlens.explain.masking import Masker
+from seedlens.models.exchange import import_classifier
 
 AWKWARD = [
     "<mask>",

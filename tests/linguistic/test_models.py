@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from support import ROOT
 
 from seedlens import LinguisticExplainer
-from seedlens.analysis.linguistic import map_agreement
+from seedlens.analyses.linguistic.tables import map_agreement
 from seedlens.corpus.word_table import Text
 from seedlens.corpus.words import word_spans
 from seedlens.explain.store import TextMaps

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from seedlens.analysis.stability import stability_tables
+from seedlens.analyses.stability.tables import stability_tables
 from seedlens.explain.store import TextMaps
 from seedlens.stats.agreement import pair_mean, top_overlap, words_holding
 from seedlens.stats.jackknife import pair_means_without_each

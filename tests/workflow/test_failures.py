@@ -8,7 +8,7 @@ import psutil
 import pytest
 from project import Project
 
-from seedlens.tables import read_table
+from seedlens.storage.tables import read_table
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_seeds_that_did_not_learn_still_get_a_report(project):
     page = " ".join((project.results / "report.html").read_text(encoding="utf-8").split())
     assert "none counts as equivalent: 0, 1." in page and "Raise <code>training.epochs</code>" in page
     assert ">Figure 2." not in page and "LING-LR-A is LING-LR" in page and "<code>linguistic.tagger</code>" in page
-    assert read_table(project.results / "tables", "equivalence", subset="equivalent")["size"].item() == 0
+    assert read_table(project.results / "tables/equivalence.csv", subset="equivalent")["size"].item() == 0
 
 
 def test_a_second_run_is_refused_and_a_killed_one_resumes_without_retraining(project):

@@ -12,7 +12,7 @@ import yaml
 from project import OPINION, Project, generated_rows
 from support import ROOT, TINY_CAMEMBERT, write_csv
 
-from seedlens.tables import read_table
+from seedlens.storage.tables import read_table
 
 PAPER = ROOT / "studies" / "paper.yaml"
 
@@ -90,18 +90,18 @@ def test_it_runs_to_the_end_with_the_winner_of_a_search(served, tmp_path):
     project.run()
 
     tables = project.results / "tables"
-    assert read_table(tables, "corpus", split="lesoir")["texts"].tolist() == [1, 1]
-    assert read_table(tables, "linguistic", split="lesoir")["features"].tolist()[:2] == [19, 28]
-    assert read_table(tables, "left_out").empty
-    assert set(read_table(tables, "stability")["method"]) == {"lrp", "lrp-broadcast"}
+    assert read_table(tables / "corpus.csv", split="lesoir")["texts"].tolist() == [1, 1]
+    assert read_table(tables / "linguistic.csv", split="lesoir")["features"].tolist()[:2] == [19, 28]
+    assert read_table(tables / "left_out.csv").empty
+    assert set(read_table(tables / "stability.csv")["method"]) == {"lrp", "lrp-broadcast"}
     features = json.loads((project.results / "linguistic/models/LING-LR-E.json").read_text())["features"]
     lexicons = [feature["scores"] for feature in features if feature["scores"]]
     assert lexicons[:2] == [{"joie": 1, "vote": 1}, {"ville": 1}]
     assert [scores["ville"] for scores in lexicons[2:]] == [4, 7, 6]
 
-    assert read_table(tables, "search", chosen=True)["learning_rate"].item() == 1e-3
-    best = read_table(tables, "search")["validation_accuracy"].max()
-    assert read_table(tables, "accuracy", seed=0, split="validation")["accuracy"].item() == best
+    assert read_table(tables / "search.csv", chosen=True)["learning_rate"].item() == 1e-3
+    best = read_table(tables / "search.csv")["validation_accuracy"].max()
+    assert read_table(tables / "accuracy.csv", seed=0, split="validation")["accuracy"].item() == best
     assert project.outdated() == {}
 
     weights = project.results / "models/camembert/seed-1.safetensors"
@@ -109,7 +109,7 @@ def test_it_runs_to_the_end_with_the_winner_of_a_search(served, tmp_path):
     project.edit("study.yaml", "- 1.0e-09", "- 1.0e-09\n  - 1.0e-08")
     assert project.outdated()["search"] == 1
     project.run()
-    assert len(read_table(tables, "search")) == 3 and weights.stat().st_mtime_ns == trained
+    assert len(read_table(tables / "search.csv")) == 3 and weights.stat().st_mtime_ns == trained
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from transformers import pipeline
 from seedlens import Explainer, LinguisticExplainer
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import read_explanations
-from seedlens.layout import Layout
-from seedlens.tables import read_table
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import read_table
 
 
 def names(listed):
@@ -59,18 +59,18 @@ def test_the_tables_have_their_public_columns(finished):
 def test_the_results_are_those_of_the_exported_models(finished, tmp_path):
     layout, maps = Layout(finished.results), []
     test, explained = read_words(layout.words("test")), read_words(layout.explained)
-    seeds = read_table(layout.tables, "subsets", subset="equivalent")["seed"]
+    seeds = read_table(layout.table("subsets"), subset="equivalent")["seed"]
     for seed in seeds:
         finished.call("seedlens", "export", layout.root, "--seed", seed, "--out", out := tmp_path / str(seed))
         decisions = pipeline("text-classification", str(out))([text.text for text in test], truncation=True)
         accuracy = np.mean([found["label"] == text.label for found, text in zip(decisions, test, strict=True)])
-        assert read_table(layout.tables, "accuracy", split="test", seed=seed)["accuracy"].item() == accuracy > 0.8
+        assert read_table(layout.table("accuracy"), split="test", seed=seed)["accuracy"].item() == accuracy > 0.8
         maps.append([found.relevance for found in Explainer.from_pretrained(out).explain(t.text for t in explained)])
         stored = read_explanations([layout.explanations("bert", "lrp", seed)])
         for text, expected in zip(stored, maps[-1], strict=True):
             np.testing.assert_allclose(text.maps[0], expected, atol=0.02 * np.nanmax(expected))
 
-    stability = read_table(layout.tables, "stability", subset="equivalent").set_index("text_id")["pairwise_r"]
+    stability = read_table(layout.table("stability"), subset="equivalent").set_index("text_id")["pairwise_r"]
     by_pair = {
         text.text_id: pd.DataFrame(of_text).T.corr().to_numpy() for text, *of_text in zip(explained, *maps, strict=True)
     }
@@ -85,12 +85,12 @@ def test_the_report(finished):
         f">{name}. " in page
         for name in ("Table 1", "Table 2", "Table 3", "Table 4", "Figure 1", "Figure 2", "Figure 3")
     )
-    assert f"r = {read_table(tables, 'agreement', subset='equivalent')['pairwise_r'].item():.2f}</b>" in page
+    assert f"r = {read_table(tables / 'agreement.csv', subset='equivalent')['pairwise_r'].item():.2f}</b>" in page
     assert "<b>concreteness</b>" in page and "{concreteness: download}" in page
     assert "has a shortcut" in page and "<code>pense</code>" in page
     assert OPINION not in page and "&lt;i&gt;opinion" in page and str(finished.folder.parent) not in page
     assert f"'{NEWS}" in (tables / "corpus.csv").read_text()
-    assert read_table(tables, "accuracy", split="test")["truncated_share"].between(0.01, 0.99).all()
+    assert read_table(tables / "accuracy.csv", split="test")["truncated_share"].between(0.01, 0.99).all()
     times = [pd.read_csv(path, sep="\t")["s"].item() for path in finished.results.glob("benchmarks/train/bert/*")]
     assert f"<td>{np.median(times):.1f} s</td>" in page
 
@@ -101,7 +101,7 @@ def test_a_linguistic_model_gives_its_stored_results_on_new_text(finished, name)
     explainer, test = LinguisticExplainer.load(layout.linguistic_model(name)), read_words(layout.words("test"))
     found = dict(zip([text.text_id for text in test], explainer.explain(text.text for text in test), strict=True))
     accuracy = np.mean([found[text.text_id].label == text.label for text in test])
-    assert read_table(layout.tables, "linguistic", model=name, split="test")["accuracy"].item() == accuracy > 0.9
+    assert read_table(layout.table("linguistic"), model=name, split="test")["accuracy"].item() == accuracy > 0.9
     for stored in read_explanations(
         [layout.linguistic_maps(name, "linguistic"), layout.explanations("bert", "lrp", 0)]
     ):
@@ -112,15 +112,15 @@ def test_another_test_set_changes_no_feature_or_coefficient(project):
     def models():
         return {path.name: path.read_bytes() for path in project.results.glob("linguistic/models/*")}
 
-    before, lists = models(), read_table(project.results / "tables", "word_lists")
+    before, lists = models(), read_table(project.results / "tables/word_lists.csv")
     rows = generated_rows(200, seed=0)
     for row in rows[161:]:
         row[:2] = f"vraiment {row[0]} ?", NEWS if row[1] == OPINION else OPINION
     write_csv(project.folder / "corpus.csv", rows[:-7])
     project.run("results/tiny/tables/linguistic.csv", "--forcerun", "fit_linguistic", "mine")
-    assert read_table(project.results / "tables", "linguistic", split="test")["accuracy"].max() < 0.5
+    assert read_table(project.results / "tables/linguistic.csv", split="test")["accuracy"].max() < 0.5
     assert len(before) == 5 and models() == before
-    assert len(lists) and read_table(project.results / "tables", "word_lists").equals(lists)
+    assert len(lists) and read_table(project.results / "tables/word_lists.csv").equals(lists)
 
 
 def test_a_new_lexicon_or_feature_neither_tags_nor_trains_again(project):
@@ -162,7 +162,7 @@ def test_more_seeds_and_a_new_out_of_domain_file_keep_the_trained_models(project
 
     project.run(*(targets := ["results/tiny/tables/complexity.csv", "explained"]))
     assert len(before) == 12 and written() == before
-    assert read_table(project.results / "tables", "accuracy", split="web")["seed"].tolist() == [0, 1, 2, 3, 4]
+    assert read_table(project.results / "tables/accuracy.csv", split="web")["seed"].tolist() == [0, 1, 2, 3, 4]
     assert project.run(*targets, "-n").stdout.count("Nothing to be done") == 1
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
-from seedlens.layout import FIGURE_FORMATS
+from seedlens.storage.layout import FIGURE_FORMATS
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS, DEFAULT_MAP, ENRICHED, LINGUISTIC, MAPS
-from seedlens.settings import STREAMS
-from seedlens.workflow.fingerprint import canonical
-from seedlens.workflow.plan import TEMPLATES, Plan, refusing
-from seedlens.workflow.shell import Untracked
+from seedlens.settings.sections import STREAMS
+from seedlens.pipeline.fingerprint import canonical
+from seedlens.pipeline.plan import TEMPLATES, Plan, refusing
+from seedlens.pipeline.shell import Untracked
 
 HERE = Path(workflow.snakefile).parents[2]
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import typer
 
-from seedlens.encoder.average import average_seeds
+from seedlens.training.average import average_seeds
 
 
 def main(base: Path, weights: list[Path], out: Path) -> None:

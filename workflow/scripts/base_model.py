@@ -2,7 +2,7 @@ from pathlib import Path
 
 import typer
 
-from seedlens.encoder.checkpoint import copy_base
+from seedlens.models.checkpoint import copy_base
 
 
 def main(source: str, revision: str, out: Path) -> None:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.clusters import cluster_tables
-from seedlens.analysis.concordant import concordant_maps
-from seedlens.analysis.equivalence import equivalent_seeds
-from seedlens.layout import Layout
+from seedlens.analyses.clusters.tables import cluster_tables
+from seedlens.analyses.concordant import concordant_maps
+from seedlens.analyses.equivalent import equivalent_seeds
 from seedlens.linguistic.tagged import read_tagged
-from seedlens.tables import concatenate, write_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import concatenate, write_tables
 
 
 def main(results: Path, settings: str) -> None:
@@ -18,7 +18,11 @@ def main(results: Path, settings: str) -> None:
     tags = dict(zip(tagged.text_ids, tagged.by_text(tagged.words["pos"].to_numpy()), strict=True))
     parts = [
         cluster_tables(
-            model, method, concordant_maps(layout, model, method), equivalent_seeds(layout.tables, model), tags
+            model,
+            method,
+            concordant_maps(layout, model, method),
+            equivalent_seeds(layout.table("subsets"), model),
+            tags,
         )
         for model, method in product(study["models"], study["methods"])
     ]

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import typer
 
+from seedlens.analyses.corpus.tables import summary_tables
 from seedlens.corpus.prepare import prepare
-from seedlens.corpus.summary import summary_tables
-from seedlens.layout import Layout
-from seedlens.settings import CorpusSettings
-from seedlens.tables import write_tables
+from seedlens.settings.sections import CorpusSettings
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import write_tables
 
 
 def main(corpus: str, results: Path) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.stability import rounding_table, stability_tables, subsets_of
+from seedlens.analyses.stability.tables import rounding_table, stability_tables, subsets_of
 from seedlens.explain.store import read_explanations
-from seedlens.layout import Layout
-from seedlens.tables import concatenate, read_table, write_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import concatenate, read_table, write_tables
 
 
 def main(results: Path, settings: str) -> None:
@@ -15,7 +15,7 @@ def main(results: Path, settings: str) -> None:
     parts = []
     for (model, seeds), method in product(study["seeds"].items(), study["methods"]):
         files = [layout.explanations(model, method, seed) for seed in seeds]
-        subsets = subsets_of(read_table(layout.tables, "subsets", model=model), seeds)
+        subsets = subsets_of(read_table(layout.table("subsets"), model=model), seeds)
         tables = stability_tables(model, method, read_explanations(files), subsets, study["splits"], study["top_words"])
         parts.append(
             tables | {"rounding": rounding_table(model, method, layout.exact_explanations(model, method), files[0])}

@@ -2,20 +2,20 @@ from pathlib import Path
 
 import typer
 
-from seedlens.layout import Layout
 from seedlens.linguistic.controls import chi_squared_lists, random_lists
 from seedlens.linguistic.enrichment import enrich
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagged import read_tagged
-from seedlens.tables import read_table
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import read_table
 
 
 def main(results: Path, most: int) -> None:
     layout = Layout(results)
     basic, train = LinguisticModel.load(layout.linguistic_model(BASIC)), read_tagged(layout.tags("train"))
     lists = {
-        key: rows["word"].tolist() for key, rows in read_table(layout.tables, "word_lists").groupby(["list", "label"])
+        key: rows["word"].tolist() for key, rows in read_table(layout.table("word_lists")).groupby(["list", "label"])
     }
     automatic = enrich(basic, lists, train, most)
     automatic.save(layout.linguistic_model(AUTOMATIC))

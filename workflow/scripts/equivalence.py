@@ -3,9 +3,9 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.equivalence import prediction_tables
-from seedlens.layout import Layout
-from seedlens.tables import concatenate, write_tables
+from seedlens.analyses.accuracy.tables import prediction_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import concatenate, write_tables
 
 
 def main(results: Path, settings: str) -> None:

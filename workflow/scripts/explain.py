@@ -5,10 +5,10 @@ import torch
 import typer
 
 from seedlens.corpus.word_table import read_words
-from seedlens.encoder.stored_seeds import seed_on_device
 from seedlens.explain.custom import register_file
 from seedlens.explain.store import write_explanations
 from seedlens.explain.words import WordExplainer
+from seedlens.models.stored_seeds import seed_on_device
 
 
 def main(

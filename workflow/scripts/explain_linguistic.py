@@ -4,12 +4,12 @@ from pathlib import Path
 import typer
 
 from seedlens.explain.store import write_explanations
-from seedlens.layout import Layout
 from seedlens.linguistic.feature import MAPS
 from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagged import read_tagged
-from seedlens.parquet import read_parquet
+from seedlens.storage.layout import Layout
+from seedlens.storage.parquet import read_parquet
 
 
 def main(results: Path, name: str) -> None:

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import typer
 
-from seedlens.layout import Layout
 from seedlens.report.explorer import write_explorer
+from seedlens.storage.layout import Layout
 
 
 def main(results: Path, settings: str) -> None:

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import typer
 
-from seedlens.downloads import Downloads
-from seedlens.formats import write_stamped
-from seedlens.layout import Layout
 from seedlens.linguistic.catalogue import resolve
-from seedlens.settings import LinguisticSettings
-from seedlens.workflow.outline import confirm
+from seedlens.pipeline.outline import confirm
+from seedlens.settings.sections import LinguisticSettings
+from seedlens.storage.downloads import Downloads
+from seedlens.storage.formats import write_stamped
+from seedlens.storage.layout import Layout
 
 
 def main(settings: str, language: str, languages: Path, planned_hash: str, results: Path) -> None:

@@ -6,7 +6,7 @@ from seedlens.linguistic.catalogue import Catalogue
 from seedlens.linguistic.feature import ENRICHED
 from seedlens.linguistic.tagged import read_tagged
 from seedlens.linguistic.values import feature_values
-from seedlens.parquet import write_parquet
+from seedlens.storage.parquet import write_parquet
 
 
 def main(catalogue: Path, tags: Path, out: Path) -> None:

@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from seedlens.layout import Layout
 from seedlens.linguistic.catalogue import Catalogue
 from seedlens.linguistic.model import LinguisticModel
-from seedlens.parquet import read_details, read_parquet
 from seedlens.stats.fitting import fit_regression
+from seedlens.storage.layout import Layout
+from seedlens.storage.parquet import read_details, read_parquet
 
 
 def main(results: Path, name: str) -> None:

@@ -6,8 +6,8 @@ import typer
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.store import write_key_sets
 from seedlens.corpus.word_table import read_words
-from seedlens.encoder.stored_seeds import seed_on_device
 from seedlens.explain.masking import Masker
+from seedlens.models.stored_seeds import seed_on_device
 
 
 def main(base: Path, weights: Path, words: Path, settings: str, device: str, threads: int, out: Path) -> None:

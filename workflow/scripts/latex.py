@@ -2,8 +2,8 @@ from pathlib import Path
 
 import typer
 
-from seedlens.layout import Layout
 from seedlens.report.latex import write_latex
+from seedlens.storage.layout import Layout
 
 
 def main(results: Path, tables: list[Path]) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.linguistic import map_agreement_tables
-from seedlens.layout import Layout
-from seedlens.tables import concatenate, write_tables
+from seedlens.analyses.linguistic.tables import map_agreement_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import concatenate, write_tables
 
 
 def main(results: Path, settings: str) -> None:

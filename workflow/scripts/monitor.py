@@ -4,9 +4,9 @@ from pathlib import Path
 import typer
 
 from seedlens.complexity.monitor_fitting import fit_monitor
-from seedlens.encoder.stored_seeds import best_on_validation, seed_on_device
-from seedlens.layout import Layout
-from seedlens.tables import with_key, write_tables
+from seedlens.models.stored_seeds import best_on_validation, seed_on_device
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import with_key, write_tables
 
 
 def main(results: Path, settings: str, device: str, threads: int) -> None:

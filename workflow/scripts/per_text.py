@@ -3,9 +3,9 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.per_text import per_text_tables
-from seedlens.layout import Layout
-from seedlens.tables import concatenate, write_tables
+from seedlens.analyses.per_text.tables import per_text_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import concatenate, write_tables
 
 
 def main(results: Path, settings: str) -> None:

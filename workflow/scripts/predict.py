@@ -2,10 +2,10 @@ from pathlib import Path
 
 import typer
 
-from seedlens.encoder.prediction import predict
-from seedlens.encoder.stored_seeds import seed_on_device
-from seedlens.parquet import read_parquet
-from seedlens.predictions import Predicted, write_predictions
+from seedlens.models.prediction import predict
+from seedlens.models.stored_seeds import seed_on_device
+from seedlens.storage.parquet import read_parquet
+from seedlens.storage.predictions import Predicted, write_predictions
 
 
 def main(base: Path, weights: Path, texts: list[Path], device: str, threads: int, out: Path) -> None:

@@ -4,7 +4,7 @@ import typer
 
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagged import read_tagged
-from seedlens.predictions import Predicted, write_predictions
+from seedlens.storage.predictions import Predicted, write_predictions
 
 
 def main(model_file: Path, tags: list[Path], out: Path) -> None:

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.randomness import randomness_table
+from seedlens.analyses.randomness.tables import randomness_table
 from seedlens.corpus.word_table import read_words
-from seedlens.layout import Layout
-from seedlens.tables import read_table, write_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import read_table, write_tables
 
 
 def main(results: Path, settings: str) -> None:
@@ -17,7 +17,7 @@ def main(results: Path, settings: str) -> None:
             groups[stream] = [usual[0], *(layout.varied_explanations(model, stream, method, s) for s in seeds[1:])]
         groups["all"] = usual
     truth = {text.text_id: text.label for text in read_words(layout.explained)}
-    rounding = read_table(layout.tables, "rounding", model=model, method=method)["r"]
+    rounding = read_table(layout.table("rounding"), model=model, method=method)["r"]
     write_tables(layout.tables, {"randomness": randomness_table(model, method, groups, truth, rounding)})
 
 

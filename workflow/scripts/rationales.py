@@ -3,9 +3,9 @@ from pathlib import Path
 import typer
 
 from seedlens.corpus.prepare import prepare
-from seedlens.parquet import write_parquet
-from seedlens.settings import CorpusSettings
-from seedlens.workflow.outline import confirm
+from seedlens.pipeline.outline import confirm
+from seedlens.settings.sections import CorpusSettings
+from seedlens.storage.parquet import write_parquet
 
 
 def main(corpus: str, planned_hash: str, out: Path) -> None:

@@ -5,10 +5,10 @@ import typer
 
 from seedlens.complexity.quality import quality_tables
 from seedlens.corpus.word_table import read_words
-from seedlens.encoder.stored_seeds import best_on_validation, seed_on_device
 from seedlens.explain.masking import Masker
-from seedlens.layout import Layout
-from seedlens.tables import with_key, write_tables
+from seedlens.models.stored_seeds import best_on_validation, seed_on_device
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import with_key, write_tables
 
 
 def main(results: Path, settings: str, device: str, threads: int) -> None:

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import typer
 
-from seedlens.corpus.sample import stratified_order
 from seedlens.corpus.word_table import read_words, write_words
-from seedlens.parquet import read_details
+from seedlens.stats.sampling import stratified_order
+from seedlens.storage.parquet import read_details
 
 
 def main(words: list[Path], count: int, out: Path) -> None:

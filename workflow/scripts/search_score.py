@@ -4,7 +4,7 @@ from pathlib import Path
 import typer
 from safetensors import safe_open
 
-from seedlens.formats import unstamp, write_stamped
+from seedlens.storage.formats import unstamp, write_stamped
 
 
 def main(weights: Path, recipe: str, out: Path) -> None:

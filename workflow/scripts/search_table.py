@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 import typer
 
-from seedlens.formats import read_stamped
-from seedlens.layout import Layout
-from seedlens.tables import write_tables
+from seedlens.storage.formats import read_stamped
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import write_tables
 
 
 def main(results: Path, settings: str) -> None:

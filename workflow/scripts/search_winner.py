@@ -2,7 +2,7 @@ from pathlib import Path
 
 import typer
 
-from seedlens.formats import read_stamped, write_stamped
+from seedlens.storage.formats import read_stamped, write_stamped
 
 
 def main(points: list[Path], out: Path) -> None:

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import typer
 
-from seedlens.corpus.shortcuts import shortcut_table
+from seedlens.analyses.corpus.shortcuts import shortcut_table
 from seedlens.corpus.word_table import read_words
-from seedlens.layout import Layout
-from seedlens.tables import write_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import write_tables
 
 
 def main(results: Path) -> None:

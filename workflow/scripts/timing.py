@@ -3,9 +3,9 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.timing import timing_table
-from seedlens.layout import Layout
-from seedlens.tables import write_tables
+from seedlens.analyses.timing.tables import timing_table
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import write_tables
 
 
 def main(results: Path, settings: str) -> None:

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.tradeoff import tradeoff_table
-from seedlens.layout import Layout
-from seedlens.tables import write_tables
+from seedlens.analyses.tradeoff.tables import tradeoff_table
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import write_tables
 
 
 def main(results: Path, settings: str) -> None:

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import typer
 
-from seedlens.encoder.device import job_device
-from seedlens.encoder.seed import Labelled, train_seed
-from seedlens.encoder.store import load_base, save_seed
-from seedlens.parquet import read_details, read_parquet
+from seedlens.models.device import job_device
+from seedlens.models.store import load_base, save_seed
+from seedlens.storage.parquet import read_details, read_parquet
+from seedlens.training.seed import Labelled, train_seed
 
 
 def main(base: Path, texts: Path, seed: int, settings: str, device: str, threads: int, out: Path) -> None:

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import typer
 
-from seedlens.analysis.equivalence import equivalent_on_validation
-from seedlens.layout import Layout
+from seedlens.analyses.accuracy.tables import equivalent_on_validation
 from seedlens.linguistic.mining import word_lists
-from seedlens.tables import write_tables
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import write_tables
 
 
 def main(results: Path, settings: str) -> None:

@@ -4,7 +4,7 @@ import typer
 
 from seedlens.corpus.word_table import Text, write_words
 from seedlens.corpus.words import word_spans
-from seedlens.parquet import read_parquet
+from seedlens.storage.parquet import read_parquet
 
 
 def main(texts: Path, language: str, out: Path) -> None:

@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from seedlens.arrays import Floats, Indices
-from seedlens.formats import read_stamped, write_stamped
+from seedlens.stats.arrays import Floats, Indices
 from seedlens.stats.regression import Regression, standardise
+from seedlens.storage.formats import read_stamped, write_stamped
 
 SIZE_CLASSES = ("1", "2-3", "more")
 LARGEST_SIZE = 3

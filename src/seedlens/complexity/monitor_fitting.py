@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from seedlens.arrays import Floats, Indices
-from seedlens.checksums import checksum
 from seedlens.complexity.estimator import LARGEST_SIZE, Estimator, StoredMonitor, drift_scores, size_classes
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.signals import MARGIN, signals
 from seedlens.complexity.store import read_key_sets
-from seedlens.corpus.sample import stratified_order
 from seedlens.corpus.word_table import Text, read_words
-from seedlens.encoder.classifier import Classifier
 from seedlens.explain.masking import Masker
-from seedlens.layout import Layout
+from seedlens.models.classifier import Classifier
+from seedlens.stats.arrays import Floats, Indices
 from seedlens.stats.comparison import gain, wilson_interval
 from seedlens.stats.fitting import fit_regression
 from seedlens.stats.regression import Regression
+from seedlens.stats.sampling import stratified_order
+from seedlens.storage.checksums import checksum
+from seedlens.storage.layout import Layout
 
 Sample = tuple[Floats, Indices]  # signals and size classes
 

@@ -8,11 +8,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from seedlens.arrays import Floats
-from seedlens.encoder.batch import Batch
-from seedlens.encoder.model import Encoder, Trace
 from seedlens.explain.batches import one_hot
 from seedlens.explain.words import Spans
+from seedlens.models.batch import Batch
+from seedlens.models.encoder import Encoder, Trace
+from seedlens.stats.arrays import Floats
 
 PATTERNS = 5
 

@@ -11,11 +11,11 @@ import pandas as pd
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.probe import Probe, Search, run_together
 from seedlens.complexity.recognizers import TopWords, recognizer
-from seedlens.corpus.sample import stratified_order
 from seedlens.corpus.word_table import Text
 from seedlens.explain.masking import Maskable, Masker
 from seedlens.explain.names import RECOGNIZERS
-from seedlens.tables import Tables
+from seedlens.stats.sampling import stratified_order
+from seedlens.storage.tables import Tables
 
 SIZES = (1, 2)
 SHORT_WORDS = 30

@@ -8,7 +8,6 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats
 from seedlens.complexity.patterns import against_rivals, patterns, weighted_attention
 from seedlens.complexity.probe import Answer, Probe, Request, Scorer, Search, Words
 from seedlens.errors import InputError
@@ -19,6 +18,7 @@ from seedlens.explain.lrp import LRP
 from seedlens.explain.masking import Masker
 from seedlens.explain.names import RECOGNIZERS
 from seedlens.explain.words import Spans, pool_pieces
+from seedlens.stats.arrays import Floats
 
 # How many words `search` tries as the first, the second and the third of a set.
 _TRIES = (2, 4, 4)

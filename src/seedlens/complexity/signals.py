@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from seedlens.arrays import Floats
-from seedlens.encoder.batch import Batch, TokenIds
-from seedlens.encoder.model import Encoder, LayerTrace, Trace
 from seedlens.explain.attention import first_token_attention
 from seedlens.explain.batches import apply
+from seedlens.models.batch import Batch, TokenIds
+from seedlens.models.encoder import Encoder, LayerTrace, Trace
+from seedlens.stats.arrays import Floats
 
 MARGIN = 0  # its column
 _CLASSES_TOLD_APART = 20

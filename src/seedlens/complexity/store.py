@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from seedlens.complexity.found import Found
-from seedlens.parquet import read_parquet, write_parquet
+from seedlens.storage.parquet import read_parquet, write_parquet
 
 
 def write_key_sets(path: Path, text_ids: Sequence[str], key_sets: Sequence[Found]) -> None:

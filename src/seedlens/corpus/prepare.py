@@ -20,9 +20,9 @@ from seedlens.corpus.read import (
     read_rows,
     split_name,
 )
-from seedlens.corpus.sample import balanced, shuffled_classes
 from seedlens.errors import InputError
-from seedlens.settings import CorpusSettings
+from seedlens.settings.sections import CorpusSettings
+from seedlens.stats.sampling import balanced, shuffled_classes
 
 MAX_CLASSES = 1000
 _HELD_OUT_SHARE = 0.1

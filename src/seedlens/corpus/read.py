@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from seedlens.corpus import rationales
 from seedlens.corpus.clean import MAX_CHARACTERS, Cleaning
+from seedlens.corpus.readers.sheet import read_sheet
 from seedlens.errors import InputError
-from seedlens.inputs.sheet import read_sheet
-from seedlens.settings import CorpusSettings
+from seedlens.settings.sections import CorpusSettings
 
 TRAIN, VALIDATION, TEST = IN_DOMAIN = ("train", "validation", "test")
 _SPLIT_SPELLINGS = {"dev": VALIDATION, "val": VALIDATION, "valid": VALIDATION, "training": TRAIN, "testing": TEST}

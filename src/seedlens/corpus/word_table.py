@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.parquet import read_parquet, write_parquet
+from seedlens.storage.parquet import read_parquet, write_parquet
 
 
 class Text(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from seedlens.encoder.batch import Batch
-from seedlens.encoder.model import Encoder, Trace
+from seedlens.models.batch import Batch
+from seedlens.models.encoder import Encoder, Trace
 
 
 def attention_by_run(trace: Trace) -> list[tuple[Tensor, ...]]:

@@ -7,9 +7,9 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from seedlens.encoder.batch import Batch
-from seedlens.encoder.model import Elementwise, Encoder, Trace
 from seedlens.explain.batches import one_hot, per_text
+from seedlens.models.batch import Batch
+from seedlens.models.encoder import Elementwise, Encoder, Trace
 
 
 def _constant_deviation(norm: nn.LayerNorm, x: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from seedlens.encoder.batch import Batch, TokenIds, by_length
+from seedlens.models.batch import Batch, TokenIds, by_length
 
 # From a batch and its target classes (None for the predicted ones), the logits and a tensor for each text.
 Method = Callable[[Batch, Tensor | None], tuple[Tensor, Sequence[Tensor]]]

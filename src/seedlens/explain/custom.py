@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from seedlens.encoder.batch import Batch
-from seedlens.encoder.model import Encoder
 from seedlens.errors import InputError
 from seedlens.explain.batches import per_text
 from seedlens.explain.names import METHODS
+from seedlens.models.batch import Batch
+from seedlens.models.encoder import Encoder
 
 
 class VectorModel(nn.Module):

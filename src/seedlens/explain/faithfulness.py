@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from seedlens.arrays import Floats
 from seedlens.corpus.word_table import Text
 from seedlens.explain.masking import Maskable, Masker
 from seedlens.explain.store import TextMaps
+from seedlens.stats.arrays import Floats
 from seedlens.stats.consensus import consensus
 
 SHARES = (0.05, 0.1, 0.2, 0.5)

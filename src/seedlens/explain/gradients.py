@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from seedlens.encoder.batch import Batch, by_length
-from seedlens.encoder.model import Encoder
 from seedlens.explain.batches import one_hot, per_text
 from seedlens.explain.occlusion import all_masked
+from seedlens.models.batch import Batch, by_length
+from seedlens.models.encoder import Encoder
 
 STEPS = 32
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from seedlens.encoder.batch import Batch
-from seedlens.encoder.linear import Linear
-from seedlens.encoder.model import Encoder, LayerTrace, Step, Trace, split_heads, split_qkv
 from seedlens.explain import rules
 from seedlens.explain.batches import one_hot
+from seedlens.models.batch import Batch
+from seedlens.models.encoder import Encoder, LayerTrace, Step, Trace, split_heads, split_qkv
+from seedlens.models.linear import Linear
 
 
 class LRP:

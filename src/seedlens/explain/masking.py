@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlens.arrays import Floats
-from seedlens.encoder.classifier import Classifier
-from seedlens.encoder.pieces import Pieces
-from seedlens.encoder.prediction import predict
 from seedlens.errors import InputError
 from seedlens.explain.batches import full_precision
 from seedlens.explain.words import Spans, pool_pieces
+from seedlens.models.classifier import Classifier
+from seedlens.models.pieces import Pieces
+from seedlens.models.prediction import predict
+from seedlens.stats.arrays import Floats
 
 _TEXTS_AT_ONCE = 2048
 

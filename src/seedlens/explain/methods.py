@@ -7,8 +7,6 @@ from functools import cached_property, partial
 import numpy as np
 import torch
 
-from seedlens.encoder.batch import TokenIds
-from seedlens.encoder.model import Encoder
 from seedlens.errors import InputError
 from seedlens.explain.attention import rollout
 from seedlens.explain.attnlrp import AttnLRP
@@ -18,6 +16,8 @@ from seedlens.explain.gradients import gradient_x_input, integrated_gradients
 from seedlens.explain.lrp import LRP
 from seedlens.explain.names import METHODS
 from seedlens.explain.occlusion import occlusion
+from seedlens.models.batch import TokenIds
+from seedlens.models.encoder import Encoder
 
 
 class TokenExplainer:

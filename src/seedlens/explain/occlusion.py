@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from seedlens.encoder.batch import Batch
-from seedlens.encoder.model import Encoder
-from seedlens.encoder.prediction import predict
 from seedlens.explain.batches import per_text
+from seedlens.models.batch import Batch
+from seedlens.models.encoder import Encoder
+from seedlens.models.prediction import predict
 
 
 def all_masked(ids: Tensor, mask_id: int) -> Tensor:

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from seedlens.encoder.linear import project
-from seedlens.encoder.model import Step
+from seedlens.models.encoder import Step
+from seedlens.models.linear import project
 
 _EPSILON = 1e-9
 

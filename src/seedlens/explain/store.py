@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.parquet import read_details, read_parquet, write_parquet
+from seedlens.storage.parquet import read_details, read_parquet, write_parquet
 
 _TEXTS_PER_BLOCK = 64
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats
-from seedlens.encoder.classifier import Classifier
 from seedlens.explain.methods import TokenExplainer
+from seedlens.models.classifier import Classifier
+from seedlens.stats.arrays import Floats
 
 Spans = NDArray[np.int32]
 

@@ -14,9 +14,9 @@ from statistics import fmean
 from pydantic import BaseModel, ConfigDict
 
 from seedlens.corpus.clean import Cleaning
+from seedlens.corpus.readers.delimited import decode
+from seedlens.corpus.readers.sheet import read_sheet
 from seedlens.errors import InputError
-from seedlens.inputs.delimited import decode
-from seedlens.inputs.sheet import read_sheet
 
 _clean = Cleaning(replace_urls=False, replace_numbers=False)
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlens.arrays import Floats
 from seedlens.errors import InputError
 from seedlens.linguistic.feature import DEFAULT_MAP, MAPS
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagged import Tagged
 from seedlens.linguistic.values import carriers
+from seedlens.stats.arrays import Floats
 
 
 class LinguisticMap(NamedTuple):

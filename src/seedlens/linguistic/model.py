@@ -4,13 +4,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from seedlens.arrays import Floats
 from seedlens.errors import InputError
-from seedlens.formats import read_stamped, write_stamped
 from seedlens.linguistic.feature import Feature, Tagging
 from seedlens.linguistic.tagged import Tagged
 from seedlens.linguistic.values import feature_values
+from seedlens.stats.arrays import Floats
 from seedlens.stats.regression import Regression, standardise
+from seedlens.storage.formats import read_stamped, write_stamped
 
 
 @dataclass(frozen=True)

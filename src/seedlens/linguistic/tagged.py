@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats, Indices
-from seedlens.parquet import read_parquet, write_parquet
+from seedlens.stats.arrays import Floats, Indices
+from seedlens.storage.parquet import read_parquet, write_parquet
 
 ANNOTATIONS = ("form", "lemma", "pos", "tag", "morphology")
 

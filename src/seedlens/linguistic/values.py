@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats
 from seedlens.linguistic.feature import WHOLE_TEXT, Feature
 from seedlens.linguistic.tagged import Tagged
+from seedlens.stats.arrays import Floats
 
 _BREAKS = re.compile(r"\W|(?<=\W)")
 

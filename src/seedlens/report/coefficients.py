@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from seedlens.report.colours import ORANGE
-from seedlens.report.style import GREY, WIDTH
+from seedlens.drawing.colours import ORANGE
+from seedlens.drawing.style import GREY, WIDTH
 
 _MOST_CLASSES = 6
 

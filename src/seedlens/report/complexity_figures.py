@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from seedlens.report.colours import BLUE, ORANGE
-from seedlens.report.style import PALE_BLUE, WIDTH, draw_matrix, say_why_empty
+from seedlens.drawing.colours import BLUE, ORANGE
+from seedlens.drawing.style import PALE_BLUE, WIDTH, draw_matrix, say_why_empty
 
 _MOST_CLASSES = 8
 _NO_MODEL = "No seed learned, so no key sets are shown."

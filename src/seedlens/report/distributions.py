@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from seedlens.analysis.per_text import TRAITS
-from seedlens.report.colours import BLUE, ORANGE
-from seedlens.report.style import GREY, WIDTH, say_why_empty
+from seedlens.analyses.per_text.tables import TRAITS
+from seedlens.drawing.colours import BLUE, ORANGE
+from seedlens.drawing.style import GREY, WIDTH, say_why_empty
 
 
 def draw_accuracy(figure: Figure, accuracy: pd.DataFrame, equivalent_seeds: list[int]) -> None:

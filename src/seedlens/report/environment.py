@@ -6,8 +6,8 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from seedlens.durations import duration
-from seedlens.report.colours import BLUE, DARKEST, ORANGE, PURPLE, channels
+from seedlens.drawing.colours import BLUE, DARKEST, ORANGE, PURPLE, channels
+from seedlens.drawing.durations import duration
 
 
 def _or_dash(show: Callable[..., str]) -> Callable[..., str]:

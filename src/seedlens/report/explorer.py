@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.analysis.equivalence import equivalent_seeds
-from seedlens.arrays import Floats
+from seedlens.analyses.equivalent import equivalent_seeds
 from seedlens.complexity.store import read_key_sets
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import TextMaps, read_explanations
-from seedlens.formats import write_stamped
-from seedlens.layout import Layout
 from seedlens.linguistic.feature import BASIC, DEFAULT_MAP
 from seedlens.stats.agreement import correlations, pair_mean
+from seedlens.stats.arrays import Floats
 from seedlens.stats.consensus import consensus
 from seedlens.stats.maps import comparable, in_majority, normalise
+from seedlens.storage.formats import write_stamped
+from seedlens.storage.layout import Layout
 
 _MOST_BYTES = 12_000_000
 _MOST_WORDS = 2000  # of one text; no model sees more than the first few hundred
@@ -28,7 +28,7 @@ _UNSEEN = -128
 
 def write_explorer(layout: Layout, seeds: Mapping[str, list[int]], methods: Sequence[str], key_sets: bool) -> None:
     """A model with no equivalent seed shows them all."""
-    seeds = {model: equivalent_seeds(layout.tables, model) or every for model, every in seeds.items()}
+    seeds = {model: equivalent_seeds(layout.table("subsets"), model) or every for model, every in seeds.items()}
     by_model = [_model_views(layout, model, chosen, methods, key_sets) for model, chosen in seeds.items()]
     texts, held, size = read_words(layout.explained), [], 0
     linguistic = read_explanations([layout.linguistic_maps(BASIC, DEFAULT_MAP)])

@@ -4,27 +4,27 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from seedlens.analysis.equivalence import equivalent_seeds
-from seedlens.analysis.examples import read_examples
-from seedlens.layout import FIGURE_FORMATS, Layout
+from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.analyses.stability.examples import read_examples
+from seedlens.drawing.style import saved_figure
 from seedlens.linguistic.feature import BASIC, DEFAULT_MAP
 from seedlens.report import complexity_figures, distributions, remedy_figures, word_figures
 from seedlens.report.coefficients import draw_coefficients
 from seedlens.report.method_figures import draw_methods
-from seedlens.report.style import saved_figure
-from seedlens.tables import read_table, rows_where
+from seedlens.storage.layout import FIGURE_FORMATS, Layout
+from seedlens.storage.tables import read_table, rows_where
 
 
 def write_figure(layout: Layout, kind: str, of: Sequence[str]) -> None:
     """`of` is a model and a method, as far as this kind has them."""
 
     def table(name: str, **where: object) -> pd.DataFrame:
-        return rows_where(read_table(layout.tables, name), **dict(zip(("model", "method"), of, strict=False)), **where)
+        return rows_where(read_table(layout.table(name)), **dict(zip(("model", "method"), of, strict=False)), **where)
 
     with saved_figure([layout.figure(kind, *of, suffix=suffix) for suffix in FIGURE_FORMATS]) as figure:
         match kind:
             case "accuracy":
-                distributions.draw_accuracy(figure, table("accuracy"), equivalent_seeds(layout.tables, of[0]))
+                distributions.draw_accuracy(figure, table("accuracy"), equivalent_seeds(layout.table("subsets"), of[0]))
             case "agreement":
                 pairwise_r = table("stability", subset="equivalent")["pairwise_r"]
                 distributions.draw_agreement(figure, pairwise_r, table("rounding")["r"])

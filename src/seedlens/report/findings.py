@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from seedlens.analysis.equivalence import equivalent_seeds
-from seedlens.analysis.examples import Example, read_examples
-from seedlens.layout import Layout
+from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.analyses.stability.examples import Example, read_examples
 from seedlens.stats.comparison import rank_correlation
 from seedlens.stats.consensus import ConsensusMap, consensus
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
-from seedlens.tables import rows_where
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import rows_where
 
 # A rule is nearly as good as the models when it has this much of their lead over chance.
 _NEARLY = 0.8
@@ -53,7 +53,7 @@ class ModelFindings:
         self.test = rows_where(self.accuracy, split="test")
         self.unlearned = self.test["seed"][~self.test["learned"]].tolist()
         self.equivalent = rows_where(self.equivalence, subset="equivalent").iloc[0]
-        self.equivalent_seeds = equivalent_seeds(layout.tables, name)
+        self.equivalent_seeds = equivalent_seeds(layout.table("subsets"), name)
         self.best = self.test.loc[self.test["accuracy"].idxmax()]
         self.is_below_best = z_statistic(self.best["accuracy"], self.equivalent["max"], self.best["texts"]) >= Z_LIMIT
 

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from seedlens.atomic import write_text
-from seedlens.layout import Layout
-from seedlens.tables import read_table
+from seedlens.storage.atomic import write_text
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import read_table
 
 _MOST_ROWS = 1000
 _ROWS_ON_A_PAGE = 40
@@ -27,7 +27,7 @@ def _cell(value: object) -> str:
 
 
 def write_latex(layout: Layout, name: str) -> None:
-    table = read_table(layout.tables, name, rows=_MOST_ROWS + 1)
+    table = read_table(layout.table(name), rows=_MOST_ROWS + 1)
     kind = "longtable" if len(table) > _ROWS_ON_A_PAGE else "tabular"
     alignment = "".join("r" if pd.api.types.is_numeric_dtype(dtype) else "l" for dtype in table.dtypes)
     header, *rows = (

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from seedlens.report.style import GREY, SERIES, WIDTH, bars_around, draw_matrix, say_why_empty
-from seedlens.tables import rows_where
+from seedlens.drawing.style import GREY, SERIES, WIDTH, bars_around, draw_matrix, say_why_empty
+from seedlens.storage.tables import rows_where
 
 
 def draw_methods(figure: Figure, stability: pd.DataFrame, between: pd.DataFrame, faithfulness: pd.DataFrame) -> None:

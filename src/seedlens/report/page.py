@@ -10,14 +10,14 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from seedlens.atomic import write_text
-from seedlens.formats import read_stamped
-from seedlens.layout import Layout
 from seedlens.report.environment import environment
 from seedlens.report.findings import ModelFindings
 from seedlens.report.linguistic import LinguisticFindings
 from seedlens.report.word_figures import SEEDS_SHOWN
-from seedlens.tables import read_table, rows_where
+from seedlens.storage.atomic import write_text
+from seedlens.storage.formats import read_stamped
+from seedlens.storage.layout import Layout
+from seedlens.storage.tables import read_table, rows_where
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "spacy", "scikit-learn", "numpy", "scipy", "pandas")
 
@@ -36,7 +36,7 @@ def write_report(
         svg = layout.figure(kind, *of, suffix="svg").read_bytes()
         return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
-    whole = cache(lambda name: read_table(layout.tables, name))
+    whole = cache(lambda name: read_table(layout.table(name)))
 
     def rows(name: str, **where: object) -> pd.DataFrame:
         return rows_where(whole(name), **where)

@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from seedlens.report.colours import BLUE
-from seedlens.report.style import GREY, SERIES, WIDTH, bars_around, say_why_empty
+from seedlens.drawing.colours import BLUE
+from seedlens.drawing.style import GREY, SERIES, WIDTH, bars_around, say_why_empty
 from seedlens.stats.clusters import FEWEST_MODELS_TO_CLUSTER
 from seedlens.stats.consensus import TARGET_R
 

@@ -8,10 +8,10 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from seedlens.analysis.examples import Example, linguistic_example
+from seedlens.analyses.stability.examples import Example, linguistic_example
 from seedlens.corpus.word_table import Text
-from seedlens.report.colours import BLUE, DARKEST, ORANGE, PURPLE
-from seedlens.report.style import PALE_BLUE, WIDTH, say_why_empty
+from seedlens.drawing.colours import BLUE, DARKEST, ORANGE, PURPLE
+from seedlens.drawing.style import PALE_BLUE, WIDTH, say_why_empty
 
 SEEDS_SHOWN = 4
 _BOXES = 60

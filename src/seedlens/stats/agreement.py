@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from seedlens.arrays import Floats, Indices
+from seedlens.stats.arrays import Floats, Indices
 
 
 def covariances(maps: Floats) -> Floats:

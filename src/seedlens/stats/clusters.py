@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import eigh
 
-from seedlens.arrays import Floats, Indices
+from seedlens.stats.arrays import Floats, Indices
 from seedlens.stats.paired import LEVEL
 
 FEWEST_MODELS_TO_CLUSTER = 6

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from scipy.special import ndtr
 
-from seedlens.arrays import Floats
+from seedlens.stats.arrays import Floats
 from seedlens.stats.equivalence import Z_LIMIT, z_statistic
 from seedlens.stats.paired import mcnemar_p
 

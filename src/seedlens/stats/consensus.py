@@ -9,7 +9,7 @@ import scipy
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from seedlens.arrays import Floats
+from seedlens.stats.arrays import Floats
 from seedlens.stats.jackknife import FEWEST_MODELS
 from seedlens.stats.maps import comparable, normalise
 from seedlens.stats.paired import LEVEL

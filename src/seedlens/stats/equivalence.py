@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr
 
-from seedlens.arrays import Floats, Indices
+from seedlens.stats.arrays import Floats, Indices
 
 Z_LIMIT = 1.96
 _SUBSET_SHARES = (0.75, 0.5, 0.25)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from seedlens.arrays import Floats, Indices
-from seedlens.corpus.sample import stratified_order
+from seedlens.stats.arrays import Floats, Indices
 from seedlens.stats.regression import Regression, standardise
+from seedlens.stats.sampling import stratified_order
 
 PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 _FOLDS = 5

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from seedlens.arrays import Floats
 from seedlens.stats.agreement import covariances, pair_mean
+from seedlens.stats.arrays import Floats
 
 FEWEST_MODELS = 4
 

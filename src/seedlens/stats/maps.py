@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats
+from seedlens.stats.arrays import Floats
 
 
 def normalise(maps: NDArray[np.floating[Any]]) -> Floats:

@@ -7,7 +7,7 @@ import scipy
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
-from seedlens.arrays import Floats
+from seedlens.stats.arrays import Floats
 
 LEVEL = 0.05
 

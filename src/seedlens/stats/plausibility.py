@@ -4,8 +4,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats
 from seedlens.stats.agreement import top_words
+from seedlens.stats.arrays import Floats
 
 
 def plausibility(maps: Floats, marked: NDArray[np.bool_]) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import softmax
 
-from seedlens.arrays import Floats
+from seedlens.stats.arrays import Floats
 
 
 def standardise(values: Floats, mean: Floats, scale: Floats) -> Floats:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from seedlens.arrays import Floats, Indices
+from seedlens.stats.arrays import Floats, Indices
 
 
 def random_halves(models: int, splits: int) -> Indices:

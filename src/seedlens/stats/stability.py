@@ -8,8 +8,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from seedlens.arrays import Floats
 from seedlens.stats import agreement, jackknife
+from seedlens.stats.arrays import Floats
 from seedlens.stats.maps import comparable
 from seedlens.stats.split_half import split_half_r
 

@@ -1,0 +1,1 @@
+"""How well each seed learned, and which seeds are equivalent."""

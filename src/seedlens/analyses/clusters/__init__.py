@@ -1,0 +1,1 @@
+"""Whether the seeds fall into a few ways of explaining."""

@@ -1,0 +1,1 @@
+"""How many words each decision rests on."""

@@ -1,0 +1,1 @@
+"""What the corpus holds, and whether one feature gives its labels away."""

@@ -1,0 +1,90 @@
+"""The same tables, from accuracies and explanations that were made elsewhere."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from seedlens.analyses.accuracy.tables import equivalence_tables
+from seedlens.analyses.consensus.tables import consensus_tables
+from seedlens.analyses.stability.tables import stability_tables
+from seedlens.corpus.readers.sheet import Sheet, read_sheet
+from seedlens.errors import InputError
+from seedlens.explain.store import TextMaps
+from seedlens.settings.sections import StabilitySettings
+from seedlens.stats.accuracy import has_learned
+from seedlens.storage.tables import Tables, concatenate
+
+_UNNAMED = "imported"
+
+
+def _text_columns(sheet: Sheet, **defaults: object) -> pd.DataFrame:
+    """The named columns, with its default in place of each one that the sheet lacks."""
+    columns = {name: sheet.filled(name) if name in sheet.columns else default for name, default in defaults.items()}
+    return pd.DataFrame(columns, index=range(len(sheet.lines)))
+
+
+def _refuse(sheet: Sheet, wrong: pd.Series, problem: str) -> None:
+    if wrong.any():
+        raise sheet.error(wrong.idxmax(), problem)
+
+
+def tables_from_accuracies(path: Path, test_size: int, majority_share: float | None) -> Tables:
+    sheet = read_sheet(path, ["accuracy"], ["seed", "model", "split"])
+    table = _text_columns(sheet, model=_UNNAMED, seed=range(len(sheet.lines)), split="test")
+    table["split"] = table["split"].str.lower()
+    accuracy = pd.Series(sheet.numbers("accuracy"))
+    _refuse(sheet, ~accuracy.between(0, 100), "the accuracy must be a fraction or a percentage, such as 0.95 or 95%.")
+    if accuracy.max() > 1:
+        _refuse(sheet, accuracy <= 1, "fractions and percentages are mixed. Write all accuracies one way.")
+        accuracy /= 100
+    table["accuracy"] = accuracy.round(12)
+    _refuse(sheet, table.duplicated(["model", "seed", "split"]), "this seed is listed twice. Keep one of its rows.")
+
+    test = table[table["split"] == "test"]
+    if test.empty:
+        raise InputError(f"No row of {path} has the split `test`. Mark the test accuracies, or delete the column.")
+    learned = True if majority_share is None else has_learned(test["accuracy"], test_size, majority_share)
+    by_model = test.assign(learned=learned).groupby("model", sort=False)
+    return {"accuracy": table, **concatenate([equivalence_tables(name, rows, test_size) for name, rows in by_model])}
+
+
+def tables_from_explanations(path: Path, settings: StabilitySettings) -> Tables:
+    sheet = read_sheet(path, ["seed", "text_id", "position", "word", "relevance"], ["model", "method"])
+    table = _text_columns(sheet, model=_UNNAMED, method=_UNNAMED, seed=None, text_id=None)
+    table = table.assign(
+        word=sheet.columns["word"], **{name: sheet.numbers(name) for name in ("position", "relevance")}
+    )
+    _refuse(sheet, table["position"] % 1 != 0, "the position must be a whole number.")
+    place = ["model", "method", "text_id", "position"]
+    _refuse(sheet, table.duplicated([*place, "seed"]), "this seed scores this position twice. Keep one of the rows.")
+    by_place = table.groupby(place)
+    _refuse(
+        sheet,
+        table["word"] != by_place["word"].transform("first"),
+        "another seed has a different word at this position. Split each text into the same words for every seed.",
+    )
+    _refuse(
+        sheet,
+        by_place["seed"].transform("size") < table.groupby(place[:3])["seed"].transform("nunique"),
+        "another seed has no row for this position. Add it, with an empty relevance if the model did not see the word.",
+    )
+
+    parts = []
+    for (model, method), rows in table.groupby(["model", "method"], sort=False):
+        # Shorter first is numeric order, so the order of the file's rows does not change the random splits.
+        seeds = sorted(rows["seed"].unique(), key=lambda seed: (len(seed), seed))
+        if len(seeds) < 2:
+            raise InputError(f"{path} has one seed for {model} and {method}. Agreement needs two or more.")
+        everyone = [("all", np.arange(len(seeds)))]
+        words = rows.groupby(["text_id", "position"])["word"].first().groupby("text_id").agg(list).to_dict()
+        tables = stability_tables(model, method, _texts(rows, seeds), everyone, **settings.model_dump())
+        parts.append(tables | consensus_tables(model, method, _texts(rows, seeds), words, len(seeds)))
+    return concatenate(parts)
+
+
+def _texts(rows: pd.DataFrame, seeds: list[str]) -> Iterator[TextMaps]:
+    for text_id, of_text in rows.groupby("text_id", sort=False):
+        maps = of_text.pivot(index="seed", columns="position", values="relevance").reindex(seeds).to_numpy()
+        yield TextMaps(text_id, np.zeros(len(seeds)), maps)

@@ -1,0 +1,1 @@
+"""What a linguistic classifier gives up, and how its maps compare."""

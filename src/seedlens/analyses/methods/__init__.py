@@ -1,0 +1,1 @@
+"""How explanation methods compare: in agreement, faithfulness and plausibility."""

@@ -1,0 +1,1 @@
+"""How much disagreement each source of randomness causes."""

@@ -1,0 +1,1 @@
+"""How far the equivalent seeds' explanations agree."""

@@ -1,1 +1,0 @@
-"""The result tables: statistics applied to a study, or to results made elsewhere."""

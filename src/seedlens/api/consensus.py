@@ -1,0 +1,54 @@
+"""One explanation from those of several models."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedlens import statistics
+from seedlens.api.explanation import Explanation
+from seedlens.stats.arrays import Floats
+from seedlens.stats.maps import in_majority
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus(Explanation):
+    """`relevance` is the mean of the normalised maps of `seeds`: the models that give the commonest class."""
+
+    low: Floats
+    high: Floats
+    reliable: NDArray[np.bool_]
+    seeds: list[int]
+    votes: dict[str, int]
+    seeds_needed: float
+
+    _BY_WORD: ClassVar[tuple[str, ...]] = ("relevance", "low", "high", "reliable")
+
+    @property
+    def unanimous(self) -> bool:
+        return len(self.votes) == 1
+
+    @property
+    def summary(self) -> str:
+        if self.unanimous:
+            return f"{super().summary}, by all {len(self.seeds)} models"
+        votes = ", ".join(f"{count} for {label}" for label, count in self.votes.items())
+        return f"{super().summary}. The models disagree: {votes}. The map is that of the {len(self.seeds)}"
+
+    def _emphasised(self) -> Any:
+        return self.reliable
+
+
+def combine(by_seed: Mapping[int, Explanation]) -> Consensus:
+    labels = [found.label for found in by_seed.values()]
+    seeds = [seed for seed, agrees in zip(by_seed, in_majority(np.array(labels)), strict=True) if agrees]
+    first, maps = by_seed[seeds[0]], [by_seed[seed].relevance for seed in seeds]
+    mean, low, high, reliable = statistics.consensus(maps)
+    probability = float(np.mean([by_seed[seed].probability for seed in seeds]))
+    votes, needed = dict(Counter(labels).most_common()), statistics.seeds_needed(maps)
+    return Consensus(
+        first.text, first.words, first.spans, mean, first.label, probability, low, high, reliable, seeds, votes, needed
+    )

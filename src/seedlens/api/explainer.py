@@ -1,0 +1,105 @@
+"""The Python interface: explain one classifier's decisions on any text."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from seedlens.api.explanation import Explanation, KeySet, NewTexts
+from seedlens.complexity.key_sets import find_key_sets
+from seedlens.corpus.clean import Cleaning
+from seedlens.errors import InputError
+from seedlens.explain.masking import Masker
+from seedlens.explain.words import WordExplainer
+from seedlens.models.classifier import Classifier
+from seedlens.models.device import choose_device
+from seedlens.models.store import Base, seed_from
+
+
+class Explainer:
+    @torch.inference_mode(False)
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any = None,
+        language: str | None = None,
+        device: str | torch.device = "auto",
+        dtype: torch.dtype = torch.float32,
+    ) -> None:
+        """Explain a transformers classifier that is in memory. It and its tokenizer are copied, and left unchanged.
+
+        `language` is a spaCy code that says how to split words. It defaults to that of the study which exported
+        the model, and otherwise to spaCy's multilingual rules.
+        """
+        if dtype not in (torch.float32, torch.float64):
+            raise InputError(f"LRP divides by values near zero, which {dtype} cannot hold. Use float32 or float64.")
+        if not isinstance(model, Classifier):
+            from seedlens.models.exchange import copy_classifier  # a study's own models need no transformers
+
+            model, stored_language = copy_classifier(model, tokenizer, dtype)
+            language = language or stored_language
+        model.encoder.to(choose_device(device))
+        self.labels: list[str] = model.labels
+        self.language = language or "xx"
+        self._cleaning = None if model.cleaning is None else Cleaning(**model.cleaning)
+        self._classifier = model
+        self._explain = WordExplainer(model)
+
+    @classmethod
+    @torch.inference_mode(False)
+    def from_pretrained(
+        cls,
+        name_or_folder: str | PathLike[str],
+        language: str | None = None,
+        device: str | torch.device = "auto",
+        dtype: torch.dtype = torch.float32,
+    ) -> Self:
+        """Load a fine-tuned classifier from a folder or the Hugging Face hub."""
+        from seedlens.models.exchange import import_classifier
+
+        classifier, stored_language = import_classifier(fspath(name_or_folder), dtype)
+        return cls(classifier, None, language or stored_language, device, dtype)
+
+    @classmethod
+    @torch.inference_mode(False)
+    def from_seed(cls, base: Base, weights: Path, language: str | None, device: str) -> Self:
+        """For `Study`."""
+        return cls(seed_from(base, weights), None, language, device)
+
+    def explain(self, texts: str | Iterable[str], method: str = "lrp", start_layer: int = 1) -> list[Explanation]:
+        """One explanation of the predicted class for each text. Spans index the texts as they were passed."""
+        new = NewTexts(texts, self._cleaning, self.language)
+        maps = self._explain(new.cleaned, new.spans, method, start_layer)
+        return [Explanation(*given, *found) for given, found in zip(new.as_given(), maps, strict=True)]
+
+    @torch.inference_mode(False)
+    def key_sets(self, texts: str | Iterable[str], recognizer: str = "search") -> list[KeySet]:
+        """For each text, words whose masking changes the decision, as checked by calling the model."""
+        new, masker = NewTexts(texts, self._cleaning, self.language), Masker(self._classifier)
+        key_sets = find_key_sets(masker, masker.prepare(new.cleaned, new.spans), recognizer)
+        return [
+            KeySet(
+                text,
+                [words[i] for i in found.words],
+                [spans[i] for i in found.words],
+                found.label,
+                found.label_after,
+                found.first_size,
+                found.masked_label,
+            )
+            for (text, words, spans), found in zip(new.as_given(), key_sets, strict=True)
+        ]
+
+    def token_relevance(
+        self,
+        input_ids: Sequence[Sequence[int]],
+        method: str = "lrp",
+        start_layer: int = 1,
+        targets: Sequence[int] | None = None,
+    ) -> list[NDArray[np.floating[Any]]]:
+        """Raw relevance for each unpadded list of token ids, towards `targets` or else the predicted classes."""
+        return [found.relevance for found in self._explain.tokens(input_ids, method, start_layer, targets)]

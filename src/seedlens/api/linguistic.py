@@ -1,0 +1,47 @@
+"""The Python interface to a study's linguistic classifiers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from seedlens.api.explanation import Explanation, NewTexts
+from seedlens.corpus.clean import Cleaning
+from seedlens.corpus.word_table import Text
+from seedlens.linguistic.feature import DEFAULT_MAP
+from seedlens.linguistic.maps import attention_maps
+from seedlens.linguistic.model import LinguisticModel
+from seedlens.linguistic.tagger import tag
+
+
+@dataclass(frozen=True, eq=False)
+class LinguisticExplanation(Explanation):
+    """With the default method, `relevance`, `listed` and `intercept` add up to `logit`."""
+
+    logit: float
+    intercept: float
+    listed: dict[str, float]
+
+
+class LinguisticExplainer:
+    def __init__(self, model: LinguisticModel) -> None:
+        self.labels = model.labels
+        self._model = model
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Open a file such as results/demo/linguistic/models/LING-LR.json."""
+        return cls(LinguisticModel.load(Path(path)))
+
+    def explain(self, texts: str | Iterable[str], method: str = DEFAULT_MAP) -> list[LinguisticExplanation]:
+        """Classify and explain each text. Spans index the texts as they were passed."""
+        new = NewTexts(texts, Cleaning(**self._model.cleaning), self._model.tagging.language)
+        tagged = tag(
+            [Text("", text, "", spans) for text, spans in zip(new.cleaned, new.spans, strict=True)], self._model.tagging
+        )
+        maps = attention_maps(self._model, tagged, method)
+        return [
+            LinguisticExplanation(text, words, spans, *found)
+            for (text, words, spans), found in zip(new.as_given(), maps, strict=True)
+        ]

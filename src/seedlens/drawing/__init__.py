@@ -1,0 +1,1 @@
+"""How values look, in figures, pages and the terminal."""

@@ -1,1 +1,0 @@
-"""The encoder: its weights, fine-tuning and prediction."""

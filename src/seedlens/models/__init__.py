@@ -1,0 +1,1 @@
+"""Loading, storing, batching and running a transformer classifier."""

@@ -1,0 +1,1 @@
+"""Planning, launching and following a run of the workflow."""

@@ -1,0 +1,91 @@
+"""What a run is about to do, how long it should take, and whether the disk can hold it."""
+
+import shutil
+import timeit
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from seedlens.drawing.durations import duration
+from seedlens.errors import InputError
+from seedlens.pipeline.costs import Costs
+
+_START_SECONDS = 2
+_SHARE_OF_PEAK = 0.7
+_SMALL_FILE_BYTES = 100_000
+STAGES = {
+    "search": "Hyperparameter search",
+    "train": "Training",
+    "train_varied": "Training",
+    "predict": "Predictions",
+    "explain": "Explanations",
+    "explain_varied": "Explanations",
+    "mine": "Explanations",
+    "key_sets": "Key sets",
+    "faithfulness": "Faithfulness",
+}
+OTHER_STAGE = "Other steps"
+
+
+@dataclass(frozen=True)
+class Forecast:
+    stages: dict[int, str]  # by job number
+    seconds: dict[int, float]  # on one core of this machine
+    disk_bytes: int
+    cores: int
+
+    @classmethod
+    def of(cls, jobs: Iterable[Any], costs: Callable[[str], Costs], texts: dict[str, int], cores: int) -> Self:
+        """`jobs` are Snakemake's. `texts` counts those of `train`, and the `explained` ones."""
+        stages, seconds, disk_bytes, gflops = {}, {}, 0, _SHARE_OF_PEAK * _peak_gflops()
+        for job in jobs:
+            stages[job.jobid] = STAGES.get(job.rule.name, OTHER_STAGE)
+            seconds[job.jobid] = _START_SECONDS + job.resources.get("gflop", 0) / gflops
+            for path in map(Path, job.output):
+                size = _SMALL_FILE_BYTES
+                if (model := job.wildcards.get("model")) and job.rule.name != "search":
+                    size = _stored_bytes(path, costs(model), texts)
+                disk_bytes += max(0, size - (path.stat().st_size if path.is_file() else 0))
+        return cls(stages, seconds, disk_bytes, cores)
+
+    def check_disk(self, folder: Path) -> None:
+        existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
+        if (free := shutil.disk_usage(existing).free) < self.disk_bytes:
+            raise InputError(
+                f"This run needs about {_size(self.disk_bytes)} in {folder}, and its disk has {_size(free)} free. "
+                "Free some space, lower `seeds`, or run from a larger disk. Finished work is kept."
+            )
+
+    def jobs_by_stage(self) -> dict[str, int]:
+        """The stages that have jobs, in the order of the workflow."""
+        counts = Counter(self.stages.values())
+        return {stage: counts[stage] for stage in [*STAGES.values(), OTHER_STAGE] if counts[stage]}
+
+    def __str__(self) -> str:
+        listed = [f"{stage.lower()} ({count})" for stage, count in self.jobs_by_stage().items()]
+        time = max(sum(self.seconds.values()) / self.cores, *self.seconds.values())
+        return (
+            f"Jobs to run: {', '.join(listed)}.\nExpect about {_size(self.disk_bytes)} of disk, and roughly "
+            f"{duration(time)} on {self.cores} CPU core{'s' * (self.cores > 1)} like this machine's."
+        )
+
+
+def _stored_bytes(path: Path, costs: Costs, texts: dict[str, int]) -> int:
+    if path.suffix == ".safetensors":
+        return costs.seed_bytes(texts["train"])
+    return costs.base_bytes() if path.name == "base" else 4 * texts["explained"] * costs.mean_tokens
+
+
+def _peak_gflops() -> float:
+    square = np.ones((512, 512), np.float32)
+    with threadpool_limits(1):
+        return 2 * len(square) ** 3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=10)) / 1e9
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"

@@ -1,0 +1,67 @@
+"""What the corpus stage will produce, known before any job runs.
+
+Rules depend on these hashes of prepared content and never on the corpus file, so that a new test text or a moved
+file retrains nothing. It also brings a corpus's errors forward to the dry run.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+
+from seedlens.corpus.prepare import Corpus, prepare
+from seedlens.errors import InputError
+from seedlens.pipeline.fingerprint import code_hash, file_hash, value_hash
+from seedlens.settings.sections import CorpusSettings
+from seedlens.storage.atomic import write_text
+
+
+@dataclass(frozen=True)
+class Outline:
+    training_hash: str
+    split_hashes: dict[str, str]
+    summary_hash: str
+    rationale_hash: str
+    texts: dict[str, int]
+    longest_text: int
+    mean_text: int
+    checksums: dict[str, str]  # of the files
+
+    @classmethod
+    def of(cls, corpus: Corpus, checksums: dict[str, str]) -> Self:
+        split_hashes = {split: value_hash(corpus.texts(split)) for split in corpus.splits}
+        lengths = [len(row.text) for rows in corpus.splits.values() for row in rows]
+        return cls(
+            training_hash=value_hash(corpus.training_set()),
+            split_hashes=split_hashes,
+            summary_hash=value_hash([split_hashes, [(row[1:-1], reason) for row, reason in corpus.dropped]]),
+            rationale_hash=value_hash(corpus.rationales()),
+            texts={split: len(rows) for split, rows in corpus.splits.items()},
+            longest_text=max(lengths),
+            mean_text=sum(lengths) // len(lengths),
+            checksums=checksums,
+        )
+
+    @classmethod
+    def assumed(cls, settings: CorpusSettings) -> Self:
+        """For a corpus that is not downloaded yet: enough to list the jobs, and never used to run one."""
+        texts = {"train": 8000, **dict.fromkeys(["validation", "test", *settings.out_of_domain], 1000)}
+        return cls("unknown", dict.fromkeys(texts, "unknown"), "unknown", "unknown", texts, 10_000, 3000, {})
+
+
+def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
+    paths = {"corpus file": Path(settings.path), **settings.out_of_domain}
+    files = {name: file_hash(path) for name, path in paths.items()}
+    key = value_hash([files, settings.model_dump(), code_hash(Path(__file__))])
+    path = cache / f"outline-{key[:32]}.json"
+    with FileLock(cache / "outline.lock"):
+        if not path.exists():
+            write_text(path, json.dumps(asdict(Outline.of(prepare(settings), files))))
+    return Outline(**json.loads(path.read_text()))
+
+
+def confirm(content: object, planned_hash: str) -> None:
+    if value_hash(content) != planned_hash:
+        raise InputError("An input file changed after this run began. Run the same command again.")

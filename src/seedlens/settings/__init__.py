@@ -1,0 +1,1 @@
+"""The study file: its sections, and how they must fit together."""

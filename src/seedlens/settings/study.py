@@ -1,0 +1,165 @@
+"""The study file as a whole: its sections, how they must fit together, and where its paths lead."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+
+from seedlens.errors import InputError
+from seedlens.settings.sections import (
+    ComplexitySettings,
+    CorpusSettings,
+    EnrichmentSettings,
+    ExplainSettings,
+    FaithfulnessSettings,
+    LinguisticSettings,
+    ModelSettings,
+    Name,
+    RandomnessSettings,
+    SearchSettings,
+    Section,
+    Seeds,
+    StabilitySettings,
+    TrainingSettings,
+    or_just,
+)
+from seedlens.storage.downloads import is_url
+
+
+class StudySettings(Section):
+    name: Name
+    """Results go to `results/NAME`. A name takes up to 64 letters, digits, `_`, `-` and `.`."""
+    language: Annotated[str, AfterValidator(str.lower)] = "xx"
+    """A spaCy code. `xx` suits any language written with spaces, but leaves `l'enquête` as one word."""
+    corpus: CorpusSettings
+    models: dict[Name, Annotated[ModelSettings, or_just("source", ModelSettings)]] = Field(min_length=1)
+    seeds: Seeds = Field(list(range(10)))
+    """A count, for seeds from 0, or a list; at most 10,000."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """`cpu`, `cuda`, or `auto` for a GPU if there is one."""
+    jobs_per_gpu: int = Field(1, ge=1, le=64)
+    """How many jobs may share each local GPU."""
+    training: TrainingSettings = TrainingSettings.model_validate({})
+    search: SearchSettings = SearchSettings.model_validate({})
+    explain: ExplainSettings = ExplainSettings.model_validate({})
+    stability: StabilitySettings = StabilitySettings.model_validate({})
+    linguistic: LinguisticSettings = LinguisticSettings.model_validate({})
+    enrichment: EnrichmentSettings = EnrichmentSettings.model_validate({})
+    complexity: ComplexitySettings = ComplexitySettings.model_validate({})
+    faithfulness: FaithfulnessSettings = FaithfulnessSettings.model_validate({})
+    randomness: RandomnessSettings = RandomnessSettings.model_validate({})
+
+    @model_validator(mode="after")
+    def _entries_fit_together(self) -> Self:
+        for name, entry in self.models.items():
+            if entry.average and entry.average not in self.trained:
+                raise ValueError(f"models.{name}.average: choose a model with a `source`: {', '.join(self.trained)}")
+            if entry.average and len(self.seeds_of(name)) < 2:
+                raise ValueError(
+                    f"models.{name}: two averages of {entry.group} seeds need {2 * entry.group} seeds of "
+                    f"{entry.average}. Raise `seeds` or lower `group`"
+                )
+            for key, values in self.search:
+                if values and key in entry.training.model_fields_set:
+                    raise ValueError(f"models.{name}.training.{key}: `search` chooses it too. Remove one of the two")
+        for section in ("randomness", "complexity"):
+            if getattr(self, section).model not in (None, *self.trained):
+                raise ValueError(f"{section}.model: choose a model with a `source`: {', '.join(self.trained)}")
+        model, seeds = self.varied
+        if self.randomness.seeds == 1 or len(seeds) < self.randomness.seeds:
+            raise ValueError(f"randomness.seeds: give from 2 to the {len(self.seeds_of(model))} seeds of {model}")
+        return self
+
+    @model_validator(mode="after")
+    def _enriched_from_the_study(self) -> Self:
+        for key, offered in (("model", list(self.models)), ("method", self.explain.methods)):
+            if getattr(self.enrichment, key) not in (None, *offered):
+                raise ValueError(f"enrichment.{key}: choose one that the study has: {', '.join(offered)}")
+        return self
+
+    @property
+    def trained(self) -> list[str]:
+        """The models that are fine-tuned, and not averaged from others."""
+        return [name for name, entry in self.models.items() if entry.source]
+
+    def seeds_of(self, model: str) -> list[int]:
+        """Averaged models are numbered from 0."""
+        entry = self.models[model]
+        if entry.average:
+            return list(range(len(self.seeds_of(entry.average)) // entry.group))
+        return entry.seeds or self.seeds
+
+    def averaged_seeds(self, model: str, number: int) -> list[int]:
+        entry = self.models[model]
+        return self.seeds_of(str(entry.average))[number * entry.group : (number + 1) * entry.group]
+
+    def origin_of(self, model: str) -> ModelSettings:
+        """Its own entry, or that of the model which it averages."""
+        return self.models[self.models[model].average or model]
+
+    def source_of(self, model: str) -> str:
+        return str(self.origin_of(model).source)
+
+    def training_of(self, model: str) -> TrainingSettings:
+        own = self.origin_of(model).training
+        return self.training.model_copy(update=own.model_dump(exclude_unset=True))
+
+    @property
+    def main_method(self) -> str:
+        """For the analyses that use only one."""
+        return "lrp" if "lrp" in self.explain.methods else self.explain.methods[0]
+
+    @property
+    def varied(self) -> tuple[str, list[int]]:
+        """The model and seeds that are trained again with one random stream varying."""
+        model = self.randomness.model or self.trained[0]
+        return model, self.seeds_of(model)[: self.randomness.seeds]
+
+    @property
+    def mined(self) -> tuple[str, str, list[int]]:
+        """The model, method and seeds whose explanations enrich LING-LR."""
+        model = self.enrichment.model or next(iter(self.models))
+        return model, self.enrichment.method or self.main_method, self.seeds_of(model)[: self.enrichment.seeds]
+
+    @classmethod
+    def parse(cls, config: Mapping[str, Any], file: Path) -> Self:
+        """Check the contents of the study file `file`, and resolve its paths against that file's folder."""
+        try:
+            study = cls.model_validate(config)
+        except ValidationError as error:
+            problems = "".join(f"\n  {_describe(problem)}" for problem in error.errors())
+            raise InputError(f"The study file {file} needs correcting:{problems}") from None
+
+        return study._located(file.parent)
+
+    def _located(self, folder: Path) -> Self:
+        def locate(path: Path | str) -> str:
+            return str(path if is_url(str(path)) else (folder / Path(path).expanduser()).resolve())
+
+        plain = self.model_dump()
+        plain["models"] = {name: entry.model_dump(exclude_unset=True) for name, entry in self.models.items()}
+        corpus, linguistic = plain["corpus"], plain["linguistic"]
+        corpus["path"] = locate(corpus["path"])
+        corpus["out_of_domain"] = {name: locate(path) for name, path in corpus["out_of_domain"].items()}
+        for entry in map(plain["models"].get, self.trained):
+            if entry["source"].startswith((".", "/", "~")) or Path(locate(entry["source"])).is_dir():
+                entry["source"] = locate(entry["source"])
+        plain["explain"]["custom"] = {name: locate(path) for name, path in self.explain.custom.items()}
+        for lexicon in linguistic["lexicons"].values():
+            lexicon["path"] = "download" if lexicon["path"].lower() == "download" else locate(lexicon["path"])
+        for feature in linguistic["features"].values():
+            feature |= {key: locate(value) for key, value in feature.items() if isinstance(value, Path)}
+        return self.model_validate(plain)
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+    message = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "missing":
+        message = "this key is required"
+    elif problem["type"] in ("dict_type", "model_type"):
+        message = f"write `key: value` pairs here, not {problem['input']!r}"
+    elif problem["type"] != "value_error":
+        message += f", not {problem['input']!r:.60}"
+    return f"{place}: {message}" if place else message

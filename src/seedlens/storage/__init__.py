@@ -1,0 +1,1 @@
+"""Where each result lives, and how it is written, recorded and read."""

@@ -1,0 +1,1 @@
+"""Fine-tuning one seed: the recipe, the random streams and the loop."""

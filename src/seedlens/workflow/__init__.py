@@ -1,1 +1,0 @@
-"""What the Snakefile needs to know before any job runs."""
