@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import pytest
@@ -146,3 +147,16 @@ def test_a_real_compressed_corpus_with_its_own_splits():
     corpus = prepare(CorpusSettings(path=outside_data("corpora/fr_satire.csv.gz")))
     assert list(corpus.splits) == ["train", "validation", "test", "ood"]
     assert sum(map(len, corpus.splits.values())) + len(corpus.dropped) == 8328
+
+
+def test_summary_is_plain_data_about_what_was_kept_and_dropped(prepared):
+    summary = prepared([*ROWS, ROWS[1]]).summary()
+    assert json.loads(json.dumps(summary)) == summary
+    assert summary["labels"] == ["NA", "news"]
+    assert summary["counts"][1:3] == [
+        {"split": "train", "label": "news", "texts": 120},
+        {"split": "validation", "label": "NA", "texts": 5},
+    ]
+    assert summary["dropped"] == [
+        {"file": "corpus.csv", "line": 202, "reason": "duplicate", "label": "news", "text": "texte 1"}
+    ]

@@ -52,6 +52,23 @@ class Corpus:
         columns = {name: [getattr(row, name) for row in rows] for name in ("split", "text", "label")}
         return columns, {"labels": self.labels, "cleaning": self.cleaning}
 
+    def summary(self) -> dict[str, Any]:
+        """What was kept and dropped, as JSON-able data: all that the tables `corpus` and `dropped` depend on."""
+        # Lists, since the order of the splits is the order of the table's rows.
+        counts = [
+            {"split": split, "label": label, "texts": tally[label]}
+            for split, tally in self._tallies().items()
+            for label in self.labels
+        ]
+        dropped = [
+            {"file": row.path.name, "line": row.line, "reason": reason, "label": row.label, "text": row.text}
+            for row, reason in self.dropped
+        ]
+        return {"labels": self.labels, "counts": counts, "dropped": dropped}
+
+    def _tallies(self) -> dict[str, Counter[str]]:
+        return {split: Counter(row.label for row in rows) for split, rows in self.splits.items()}
+
 
 def prepare(settings: CorpusSettings) -> Corpus:
     rows = read_rows(Path(settings.path), settings)
