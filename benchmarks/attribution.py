@@ -9,8 +9,8 @@ from common import SIZES, parse, random_model
 from measure import peak_mb, seconds, without_onednn
 from texts import random_ids
 
-from seedlens.explain.gradients import STEPS
-from seedlens.explain.methods import TokenExplainer
+from seedlens.explain.methods.integrated_gradients import STEPS
+from seedlens.explain.tokens import TokenExplainer
 
 MASK = 103
 parser = argparse.ArgumentParser(description=__doc__)

@@ -8,7 +8,7 @@ from common import SIZES, parse, random_model
 from measure import peak_mb, seconds, without_onednn
 from texts import random_ids
 
-from seedlens.explain.methods import TokenExplainer
+from seedlens.explain.tokens import TokenExplainer
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--size", choices=SIZES, default="base")

@@ -7,7 +7,7 @@ from common import parse
 from sentences import add_arguments, masker_and_texts
 
 from seedlens.complexity.quality import ground_truth, scores
-from seedlens.explain.names import RECOGNIZERS
+from seedlens.complexity.recognizers import RECOGNIZERS
 
 parser = argparse.ArgumentParser(description=__doc__)
 add_arguments(parser, texts=200)

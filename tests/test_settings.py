@@ -34,7 +34,6 @@ def test_values_as_yaml_gives_them(tmp_path):
         ({"corpus": {"path": "a", "encoding": "klingon"}}, "unknown encoding"),
         ({"seeds": 10**9}, "from 1 to 10000"),
         ({"seeds": [1, 1]}, "twice"),
-        ({"explain": {"methods": ["shap"]}}, "'shap' is not one of: lrp, lrp-broadcast"),
         ({"models": {"m": "a/b", "mean": {"average": "m", "group": 6}}}, "need 12 seeds of m"),
         ({"models": {"m": {"source": "a/b", "average": "m"}}}, "models.m: give a `source`"),
         ({"models": {"m": {"source": "a/b", "training": {"epochs": 1}}}, "search": {"epochs": [1, 2]}}, "Remove one"),

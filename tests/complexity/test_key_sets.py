@@ -12,11 +12,11 @@ from seedlens import Explainer, InputError
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.patterns import patterns, weighted_attention
 from seedlens.complexity.quality import ground_truth, scores
+from seedlens.complexity.recognizers import RECOGNIZERS
 from seedlens.corpus.words import word_spans
 from seedlens.explain.batches import apply
 from seedlens.explain.faithfulness import faithfulness
 from seedlens.explain.masking import Masker
-from seedlens.explain.names import RECOGNIZERS
 from seedlens.models.exchange import import_classifier
 
 WORDS = "je pense que le vote est absurde selon la ville pourquoi anticonstitutionnellement l'enquête , ! ?"

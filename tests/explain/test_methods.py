@@ -12,7 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from seedlens import Explainer, InputError, register_method
 from seedlens.explain import custom
 from seedlens.explain.batches import apply
-from seedlens.explain.names import METHODS
+from seedlens.explain.registry import builtin_methods
 
 TEXTS = [np.random.default_rng(length).integers(5, 120, length).tolist() for length in (9, 9, 3, 40)]
 TARGETS = [0, 2, 1, 1]
@@ -104,7 +104,7 @@ def test_attnlrp_is_the_gradient_under_its_three_rules(checkpoint, theirs, devic
     compare(checkpoint, device, "attnlrp", expected)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", builtin_methods())
 def test_every_method_scores_the_same_words_and_leaves_the_model_alone(method, device):
     texts = ["Je pense que l'enquête reste.", "", "mot " * 70]
     explainer = Explainer.from_pretrained(TINY_BERT, "fr", device)

@@ -45,6 +45,7 @@ class Explainer:
         model.encoder.to(choose_device(device))
         self.labels: list[str] = model.labels
         self.language = language or "xx"
+        self.start_layer = 1
         self._cleaning = None if model.cleaning is None else Cleaning(**model.cleaning)
         self._classifier = model
         self._explain = WordExplainer(model)
@@ -66,14 +67,18 @@ class Explainer:
 
     @classmethod
     @torch.inference_mode(False)
-    def from_seed(cls, base: Base, weights: Path, language: str | None, device: str) -> Self:
-        """For `Study`."""
-        return cls(seed_from(base, weights), None, language, device)
+    def from_seed(cls, base: Base, weights: Path, language: str | None, device: str, start_layer: int = 1) -> Self:
+        """Load one of a study's trained models, whose explanations default to the study's `start_layer`."""
+        explainer = cls(seed_from(base, weights), None, language, device)
+        explainer.start_layer = start_layer
+        return explainer
 
-    def explain(self, texts: str | Iterable[str], method: str = "lrp", start_layer: int = 1) -> list[Explanation]:
+    def explain(
+        self, texts: str | Iterable[str], method: str = "lrp", start_layer: int | None = None
+    ) -> list[Explanation]:
         """One explanation of the predicted class for each text. Spans index the texts as they were passed."""
         new = NewTexts(texts, self._cleaning, self.language)
-        maps = self._explain(new.cleaned, new.spans, method, start_layer)
+        maps = self._explain(new.cleaned, new.spans, method, self._layer(start_layer))
         return [Explanation(*given, *found) for given, found in zip(new.as_given(), maps, strict=True)]
 
     @torch.inference_mode(False)
@@ -98,8 +103,12 @@ class Explainer:
         self,
         input_ids: Sequence[Sequence[int]],
         method: str = "lrp",
-        start_layer: int = 1,
+        start_layer: int | None = None,
         targets: Sequence[int] | None = None,
     ) -> list[NDArray[np.floating[Any]]]:
         """Raw relevance for each unpadded list of token ids, towards `targets` or else the predicted classes."""
-        return [found.relevance for found in self._explain.tokens(input_ids, method, start_layer, targets)]
+        maps = self._explain.tokens(input_ids, method, self._layer(start_layer), targets)
+        return [found.relevance for found in maps]
+
+    def _layer(self, start_layer: int | None) -> int:
+        return self.start_layer if start_layer is None else start_layer

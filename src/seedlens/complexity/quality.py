@@ -10,10 +10,9 @@ import pandas as pd
 
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.complexity.probe import Probe, Search, run_together
-from seedlens.complexity.recognizers import TopWords, recognizer
+from seedlens.complexity.recognizers import RECOGNIZERS, TopWords, recognizer
 from seedlens.corpus.word_table import Text
 from seedlens.explain.masking import Maskable, Masker
-from seedlens.explain.names import RECOGNIZERS
 from seedlens.stats.sampling import stratified_order
 from seedlens.storage.tables import Tables
 

@@ -10,29 +10,56 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from seedlens.models.batch import Batch, TokenIds, by_length
+from seedlens.models.encoder import Encoder
 
-# From a batch and its target classes (None for the predicted ones), the logits and a tensor for each text.
-Method = Callable[[Batch, Tensor | None], tuple[Tensor, Sequence[Tensor]]]
+# The logits, of shape (texts, classes), and each text's relevance, usually of shape (tokens,).
+type Explained = tuple[Tensor, Sequence[Tensor]]
+# Explains a batch, for each text's target class or, given None, its predicted one.
+type BatchMethod = Callable[[Batch, Tensor | None], Explained]
+
+
+class Setup(NamedTuple):
+    """The model that a method is to explain, and the settings that it may use."""
+
+    encoder: Encoder
+    mask_id: int | None
+    start_layer: int
+
+    def all_masked(self, ids: Tensor) -> Tensor:
+        """One text's ids with every token masked, but for the first and last, which frame it."""
+        assert self.mask_id is not None, "the method must declare needs_mask_token"
+        masked = ids.clone()
+        masked[1:-1] = self.mask_id
+        return masked
 
 
 class TokenMap(NamedTuple):
+    """One text's relevance, and the logits that it explains."""
+
     relevance: NDArray[np.floating[Any]]
     logits: NDArray[np.floating[Any]]
 
 
 def per_text(batch: Batch, per_token: Tensor) -> tuple[Tensor, ...]:
+    """Split the values of a batch's tokens into those of each text."""
     return per_token.split([length for texts, length in batch.runs for _ in range(texts)])
 
 
+def target_classes(logits: Tensor, targets: Tensor | None) -> Tensor:
+    """The class to explain for each text: its target, or else the predicted one."""
+    return logits.argmax(-1) if targets is None else targets
+
+
 def one_hot(logits: Tensor, targets: Tensor | None) -> Tensor:
-    classes = logits.argmax(-1) if targets is None else targets
-    return torch.nn.functional.one_hot(classes, logits.shape[-1]).to(logits.dtype)
+    """Weights, shaped like the logits, that pick out the class to explain."""
+    return torch.nn.functional.one_hot(target_classes(logits, targets), logits.shape[-1]).to(logits.dtype)
 
 
 @torch.inference_mode(False)
 def apply(
-    method: Method, texts: Sequence[TokenIds], targets: Sequence[int] | None, device: torch.device
+    method: BatchMethod, texts: Sequence[TokenIds], targets: Sequence[int] | None, device: torch.device
 ) -> list[TokenMap]:
+    """Each text's map, in the order given. Gradients are off unless the method turns them on."""
     maps: dict[int, TokenMap] = {}
 
     def attempt(indices: list[int], batch: Batch) -> None:
@@ -40,9 +67,7 @@ def apply(
         try:
             logits, relevances = method(batch, wanted)
         except RuntimeError as error:
-            # Only the GPU's allocator has an exception of its own.
-            is_full = isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error)
-            if len(indices) == 1 or not is_full:
+            if len(indices) == 1 or not _is_out_of_memory(error):
                 raise
         else:
             for index, relevance, of_text in zip(indices, relevances, logits.detach().cpu(), strict=True):
@@ -50,7 +75,8 @@ def apply(
                 maps[index] = TokenMap(relevance.cpu().numpy().copy(), of_text.numpy().copy())
             return
         # Outside the handler, whose traceback holds the failed batch's tensors.
-        for half in (indices[: len(indices) // 2], indices[len(indices) // 2 :]):
+        middle = len(indices) // 2
+        for half in (indices[:middle], indices[middle:]):
             attempt(half, Batch([texts[i] for i in half], device))
 
     with full_precision(device), torch.no_grad():
@@ -59,9 +85,14 @@ def apply(
     return [maps[index] for index in range(len(texts))]
 
 
+def _is_out_of_memory(error: RuntimeError) -> bool:
+    # Only the GPU's allocator has an exception of its own.
+    return isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error)
+
+
 @contextmanager
 def full_precision(device: torch.device) -> Iterator[None]:
-    """LRP divides by values near zero, so the caller's autocast and TF32 settings must not reach it."""
+    """Turn off the caller's autocast and TF32, which would ruin LRP's divisions by values near zero."""
     backends = torch.backends.cuda.matmul, torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
     before = [backend.fp32_precision for backend in backends]
     try:

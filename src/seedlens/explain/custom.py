@@ -1,6 +1,7 @@
-"""Methods that users write."""
+"""Methods that users write, as a function of one text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from runpy import run_path
 from typing import Any
 
@@ -8,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from seedlens.errors import InputError
-from seedlens.explain.batches import per_text
-from seedlens.explain.names import METHODS
+from seedlens.explain.batches import Explained, Setup, per_text, target_classes
+from seedlens.explain.registry import builtin_methods
 from seedlens.models.batch import Batch
 from seedlens.models.encoder import Encoder
 
@@ -19,7 +20,8 @@ class VectorModel(nn.Module):
 
     def __init__(self, encoder: Encoder, mask_id: int | None) -> None:
         super().__init__()
-        self._encoder, self.mask_id = encoder, mask_id
+        self._encoder = encoder
+        self.mask_id = mask_id
 
     def embed(self, ids: Tensor) -> Tensor:
         """From ids of any shape to their vectors."""
@@ -31,29 +33,34 @@ class VectorModel(nn.Module):
         return self._encoder.classify(self._encoder.embed(batch, vectors.flatten(0, 1)), batch)
 
 
-UserMethod = Callable[[VectorModel, Tensor, int], Any]
+type UserMethod = Callable[[VectorModel, Tensor, int], Any]
 
 REGISTERED: dict[str, UserMethod] = {}
 
 
 def register_method(name: str, function: UserMethod) -> None:
-    """`function(model, ids, target)` gets one text's ids, of shape (1, tokens), and gives a score for each token."""
-    if name in METHODS:
+    """Add a method that every explainer in this process offers under `name`.
+
+    `function(model, ids, target)` gets one text's ids, of shape (1, tokens), and gives a score for each token.
+    """
+    if name in builtin_methods():
         raise InputError(f"{name!r} is a built-in method. Give yours another name.")
     REGISTERED[name] = function
 
 
 def register_file(name: str, path: str) -> None:
+    """Run a Python file, and register its function `explain` under `name`."""
     register_method(name, run_path(path)["explain"])
 
 
-def run_registered(
-    name: str, model: VectorModel, batch: Batch, targets: Tensor | None
-) -> tuple[Tensor, Sequence[Tensor]]:
-    logits, relevances = model._encoder(batch), []
-    for ids, target in zip(per_text(batch, batch.ids), logits.argmax(-1) if targets is None else targets, strict=True):
+def run_registered(name: str, setup: Setup, batch: Batch, targets: Tensor | None) -> Explained:
+    """Explain a batch by calling a user's method on each of its texts."""
+    explain = partial(REGISTERED[name], VectorModel(setup.encoder, setup.mask_id))
+    logits = setup.encoder(batch)
+    relevances = []
+    for ids, target in zip(per_text(batch, batch.ids), target_classes(logits, targets), strict=True):
         with torch.enable_grad():
-            scores = torch.as_tensor(REGISTERED[name](model, ids[None].clone(), int(target))).detach()
+            scores = torch.as_tensor(explain(ids[None].clone(), int(target))).detach()
         if scores.numel() != len(ids):
             raise InputError(
                 f"The method {name!r} gave an array of shape {tuple(scores.shape)} for {len(ids)} tokens. "

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.explain.methods import TokenExplainer
+from seedlens.explain.tokens import TokenExplainer
 from seedlens.models.classifier import Classifier
 from seedlens.stats.arrays import Floats
 

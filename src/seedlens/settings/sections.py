@@ -4,8 +4,7 @@ import codecs
 import difflib
 import math
 import re
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -21,7 +20,6 @@ from pydantic import (
 )
 
 from seedlens.errors import InputError
-from seedlens.explain.names import METHODS, RECOGNIZERS
 from seedlens.storage.downloads import is_url
 
 MAX_SEEDS = 10_000
@@ -62,12 +60,6 @@ def _distinct(seeds: list[int]) -> list[int]:
     if len(set(seeds)) < len(seeds):
         raise ValueError("a seed is listed twice; remove one")
     return sorted(seeds)
-
-
-def _one_of(offered: Sequence[str], given: str) -> str:
-    if given.lower() not in offered:
-        raise ValueError(f"{given!r} is not one of: {', '.join(offered)}")
-    return given.lower()
 
 
 def or_just(key: str, section: Any) -> BeforeValidator:
@@ -225,14 +217,6 @@ class ExplainSettings(Section):
     custom: dict[Method, Path] = {}
     """For each name, a Python file that defines a method. List the name in `methods` too."""
 
-    @model_validator(mode="after")
-    def _known_methods(self) -> Self:
-        if taken := self.custom.keys() & {*METHODS, "random"}:
-            raise ValueError(f"custom: the name {min(taken)!r} is taken; choose another")
-        for method in self.methods:
-            _one_of([*METHODS, *self.custom], method)
-        return self
-
     @field_validator("methods", mode="before", json_schema_input_type=str | list[str])
     @classmethod
     def _each_once(cls, methods: Any) -> Any:
@@ -308,7 +292,7 @@ class EnrichmentSettings(Section):
 class ComplexitySettings(Section):
     texts: int = Field(200, ge=0)
     """How many of the explained texts get key sets. 0 skips them, and the monitor."""
-    recognizer: Annotated[str, AfterValidator(partial(_one_of, RECOGNIZERS))] = RECOGNIZERS[0]
+    recognizer: Annotated[str, AfterValidator(str.lower)] = "search"
     """`search`, `patterns`, `lrp`, `attention` or `random`."""
     pruning_tokens: Count = 20_000
     """The most tokens that the model reads to drop needless words from one text's key set."""

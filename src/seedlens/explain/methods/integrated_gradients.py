@@ -1,0 +1,43 @@
+"""Integrated gradients (Sundararajan et al., 2017), from the masked text to the text."""
+
+from functools import partial
+
+lazy import numpy as np
+lazy import torch
+lazy from torch import Tensor
+
+from seedlens.explain.registry import Method
+lazy from seedlens.explain.batches import Explained, Setup, per_text, target_classes
+lazy from seedlens.explain.gradients import input_gradient
+lazy from seedlens.models.batch import Batch, by_length
+
+STEPS = 32
+
+
+def integrated_gradients(setup: Setup, batch: Batch, targets: Tensor | None) -> Explained:
+    """The dot product of each token's path with the target logit's mean gradient along it."""
+    encoder = setup.encoder
+    logits = encoder(batch)
+    # Gauss-Legendre quadrature, moved from [-1, 1] to [0, 1].
+    nodes, weights = (logits.new_tensor(values) / 2 for values in np.polynomial.legendre.leggauss(STEPS))
+    fractions = nodes + 0.5
+    relevances = []
+    for ids, target in zip(per_text(batch, batch.ids), target_classes(logits, targets), strict=True):
+        start = encoder.tokens(setup.all_masked(ids))
+        path = encoder.tokens(ids) - start
+        mean_gradient = torch.zeros_like(start)
+        for steps, copies in by_length([ids.tolist()] * STEPS, encoder.device):
+            vectors = start + fractions[steps, None, None] * path  # (steps, tokens, width)
+            _, gradient = input_gradient(encoder, copies, vectors.flatten(0, 1), target.expand(len(steps)))
+            mean_gradient += torch.tensordot(weights[steps], gradient.view_as(vectors), 1)
+        relevances.append((mean_gradient * path).sum(-1))
+    return logits, relevances
+
+
+METHOD = Method(
+    name="integrated-gradients",
+    prepare=lambda setup: partial(integrated_gradients, setup),
+    passes=lambda tokens: 70,
+    signed=True,
+    needs_mask_token=True,
+)

@@ -1,0 +1,41 @@
+"""What an explanation method declares about itself, and the methods that seedlens comes with."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+from seedlens.explain import methods
+lazy from seedlens.explain.batches import BatchMethod, Setup
+
+# An alias is evaluated only on demand, whereas a dataclass evaluates its annotations and so would load torch.
+type Prepare = Callable[[Setup], BatchMethod]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    name: str
+    """As users write it."""
+    prepare: Prepare
+    """Gives the function that explains one model's batches."""
+    passes: Callable[[int], float]
+    """The arithmetic of explaining a text of that many tokens, in forward passes."""
+    signed: bool
+    """Whether a token can count against the class, by a negative value."""
+    revision: int = 1
+    """Raised only when its maps change in kind, since studies then make them again."""
+    uses_start_layer: bool = False
+    needs_mask_token: bool = False
+
+
+@cache
+def builtin_methods() -> Mapping[str, Method]:
+    """The method of each file in `seedlens.explain.methods`, by name."""
+    found: dict[str, Method] = {}
+    for file in iter_modules(methods.__path__, prefix=f"{methods.__name__}."):
+        method = import_module(file.name).METHOD
+        if method.name in found:
+            raise ValueError(f"{file.name} declares the name {method.name!r}, which another method has.")
+        found[method.name] = method
+    return frozendict(found)
