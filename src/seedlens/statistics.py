@@ -29,25 +29,27 @@ def equivalent_models(accuracies: ArrayLike, test_size: int) -> list[int]:
 
 
 def stability(maps: ArrayLike, splits: int = 10_000, top_words: int = 5) -> Stability:
-    """One row of the stability table."""
+    """How far one text's maps agree, by every measure of the stability table."""
     return measure(_maps(maps), splits, top_words).stability
 
 
 def consensus(maps: ArrayLike) -> _consensus.ConsensusMap:
-    """Each word's `mean`, its interval from `low` to `high`, and whether it is `reliable`."""
+    """Average one text's maps: each word's `mean`, its interval from `low` to `high`, and whether it is `reliable`."""
     return _consensus.consensus(_maps(maps))
 
 
 def seeds_needed(maps: ArrayLike) -> float:
     """How many maps must be averaged for two such means to correlate at 0.95. NaN if no number would do."""
-    varying = comparable(_maps(maps))[1]
-    return _consensus.seeds_needed(agreement.pair_mean(agreement.correlations(varying)) if len(varying) > 1 else 0)
+    _, varying = comparable(_maps(maps))
+    pairwise_r = agreement.pair_mean(agreement.correlations(varying)) if len(varying) > 1 else 0
+    return _consensus.seeds_needed(pairwise_r)
 
 
 def clusters(maps: ArrayLike) -> _clusters.Clusters:
     """Each model's cluster as `members`, with -1 for a constant map, and the `p` against a single cluster."""
     used, varying = comparable(_maps(maps))
-    found = _clusters.clusters(agreement.correlations(varying) if len(varying) > 1 else np.eye(len(varying)))
+    similarity = agreement.correlations(varying) if len(varying) > 1 else np.eye(len(varying))
+    found = _clusters.clusters(similarity)
     members = np.full(len(used), -1)
     members[used] = found.members
     return found._replace(members=members)
@@ -58,6 +60,7 @@ def _maps(maps: ArrayLike) -> Floats:
 
 
 def _array(given: Any, dimensions: int, wanted: str) -> Floats:
+    """Check a caller's array. `wanted` describes a right one, for the error."""
     try:
         array = np.asarray(given, np.float64)
     except (TypeError, ValueError) as error:

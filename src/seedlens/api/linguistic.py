@@ -17,7 +17,7 @@ from seedlens.linguistic.tagger import tag
 
 @dataclass(frozen=True, eq=False)
 class LinguisticExplanation(Explanation):
-    """With the default method, `relevance`, `listed` and `intercept` add up to `logit`."""
+    """A linguistic model's explanation. By default, `relevance`, `listed` and `intercept` add up to `logit`."""
 
     logit: float
     intercept: float
@@ -25,6 +25,8 @@ class LinguisticExplanation(Explanation):
 
 
 class LinguisticExplainer:
+    """Classifies and explains new texts with one of a study's linguistic models."""
+
     def __init__(self, model: LinguisticModel) -> None:
         self.labels = model.labels
         self._model = model
@@ -37,11 +39,12 @@ class LinguisticExplainer:
     def explain(self, texts: str | Iterable[str], method: str = DEFAULT_MAP) -> list[LinguisticExplanation]:
         """Classify and explain each text. Spans index the texts as they were passed."""
         new = NewTexts(texts, Cleaning(**self._model.cleaning), self._model.tagging.language)
-        tagged = tag(
-            [Text("", text, "", spans) for text, spans in zip(new.cleaned, new.spans, strict=True)], self._model.tagging
-        )
-        maps = attention_maps(self._model, tagged, method)
+        unlabelled = [
+            Text(text_id="", text=text, label="", spans=spans)
+            for text, spans in zip(new.cleaned, new.spans, strict=True)
+        ]
+        maps = attention_maps(self._model, tag(unlabelled, self._model.tagging), method)
         return [
-            LinguisticExplanation(text, words, spans, *found)
+            LinguisticExplanation(text, words, spans, **found._asdict())
             for (text, words, spans), found in zip(new.as_given(), maps, strict=True)
         ]

@@ -10,38 +10,53 @@ _TEXT_NAMES = ("text", "texte", "sentence", "content", "article", "review", "bod
 _LABEL_NAMES = ("label", "labels", "class", "classe", "category", "catégorie", "target", "sentiment", "étiquette")
 _MOST_CLASSES_TO_GUESS = 50
 _FEWEST_CHARACTERS = 15
+_HEADERS_TO_TRY = 4
+_SURE_NAMES = 2  # a row with this many familiar names is surely the header
 
 
 def read_every_column(path: Path, encoding: str, named: list[str]) -> Sheet:
-    """The header is the first row with a familiar name, or else the first under which the file reads as a table."""
+    """Read a table whose columns are not known, but for any that the user has `named`.
+
+    The header is the first row with a familiar name, or else the first under which the file reads as a table.
+    """
     familiar = {*_TEXT_NAMES, *_LABEL_NAMES, *map(column_key, named)}
 
-    def rank(header: Header) -> tuple[int, int, int]:
-        return -min(2, len(familiar & set(map(column_key, header.cells)))), header.line, -len(header.cells)
+    def familiar_names(header: Header) -> int:
+        return min(_SURE_NAMES, len(familiar & set(map(column_key, header.cells))))
 
+    headers = [header for header in possible_headers(path, encoding) if len(header.cells) > 1]
+    if not headers:
+        raise InputError(f"{path} has no header with two columns. It needs texts and labels.")
+    headers.sort(key=lambda header: (-familiar_names(header), header.line, -len(header.cells)))
     errors = []
-    for header in sorted((found for found in possible_headers(path, encoding) if len(found.cells) > 1), key=rank)[:4]:
+    for header in headers[:_HEADERS_TO_TRY]:
         try:
-            return read_from(path, header, header.cells[:2], header.cells[2:])
+            return read_from(path, header, required=header.cells[:2], optional=header.cells[2:])
         except InputError as error:
             errors.append(error)
-            if rank(header)[0] == -2:  # this is surely the header, so the fault is in the rows
+            if familiar_names(header) == _SURE_NAMES:  # so the fault is in the rows
                 break
-    raise errors[0] if errors else InputError(f"{path} has no header with two columns. It needs texts and labels.")
+    raise errors[0]
 
 
 def text_columns(sheet: Sheet) -> list[str]:
-    """The candidates: one if it is clear which holds the texts."""
-    long = [name for name, cells in sheet.columns.items() if sum(map(len, cells)) >= _FEWEST_CHARACTERS * len(cells)]
-    return _named(sheet, _TEXT_NAMES) or [name for name in long if 2 * len(set(sheet.columns[name])) > len(sheet.lines)]
+    """The columns that could hold the texts: by their names, or else for their long and varied cells."""
+    return _named(sheet, _TEXT_NAMES) or [name for name, cells in sheet.columns.items() if _are_texts(cells)]
 
 
 def label_columns(sheet: Sheet, text: str) -> list[str]:
-    few = [name for name, cells in sheet.columns.items() if 2 <= len(set(cells)) <= _MOST_CLASSES_TO_GUESS]
-    return _named(sheet, _LABEL_NAMES) or [n for n in few if n != text and column_key(n) not in ("split", "id")]
+    """The columns, other than `text`, that could hold the labels: by their names, or else for their few values."""
+    few_valued = [name for name, cells in sheet.columns.items() if 2 <= len(set(cells)) <= _MOST_CLASSES_TO_GUESS]
+    unclaimed = [name for name in few_valued if name != text and column_key(name) not in ("split", "id")]
+    return _named(sheet, _LABEL_NAMES) or unclaimed
+
+
+def _are_texts(cells: list[str]) -> bool:
+    are_long = sum(map(len, cells)) >= _FEWEST_CHARACTERS * len(cells)
+    return are_long and 2 * len(set(cells)) > len(cells)
 
 
 def _named(sheet: Sheet, names: tuple[str, ...]) -> list[str]:
-    """The default name settles it. Other familiar names may compete."""
+    """The columns with one of these names. The first name is the default, and settles it; the others may compete."""
     found = [name for name in sheet.columns if column_key(name) in names]
     return [name for name in found if column_key(name) == names[0]] or found

@@ -9,7 +9,7 @@ from seedlens.errors import InputError
 
 
 def read_texts(path: Path, column: str) -> list[str]:
-    """A .txt file has one text on each line. Any other is a table."""
+    """The texts of a file, less the empty ones: the lines of a .txt file, or one `column` of any other table."""
     if path.suffix.lower() in (".txt", ""):
         found = [line.strip() for line in re.split(r"\r\n?|\n", decode(path, "utf-8"))]
     else:

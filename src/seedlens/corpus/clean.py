@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
@@ -14,57 +14,86 @@ MAX_CHARACTERS = 10_000_000  # in one text, which is several long novels
 URL = "<URL>"
 NUMBER = "NBR"
 
-_Rule = tuple[Any, str | Callable[[Any], str]]
+type _Span = tuple[int, int]
 
-_INVISIBLE: _Rule = (re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]"), "")
+
+class _Rule(NamedTuple):
+    pattern: Any  # compiled by `re` or `regex`
+    replacement: str | Callable[[Any], str]
+
+    def apply(self, text: str) -> str:
+        return self.pattern.sub(self.replacement, text)
+
+
+_INVISIBLE = _Rule(re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]"), "")
 # One grapheme at a time, so that each change has a place in the original.
-_COMPOSE: _Rule = (regex.compile(r"\X"), lambda match: unicodedata.normalize("NFC", match[0]))
-_TYPOGRAPHY: list[_Rule] = [
-    (re.compile(r"[^\S ]\s*| \s+"), " "),
-    (re.compile("[‘’‚‛ʼ′´`]"), "'"),
+_COMPOSE = _Rule(regex.compile(r"\X"), lambda match: unicodedata.normalize("NFC", match[0]))
+_TYPOGRAPHY = [
+    _Rule(re.compile(r"[^\S ]\s*| \s+"), " "),
+    _Rule(re.compile("[‘’‚‛ʼ′´`]"), "'"),
     # Guillemets take their inner spaces along, but for »German« ones, whose spaces are outside.
-    (re.compile(r"[«‹](?<![^ (\[':].) | [»›](?!\w)"), '"'),
-    (re.compile("[«»‹›“”„‟″]"), '"'),
-    (re.compile("…"), "..."),
-    (re.compile(r"\A "), ""),
-    (re.compile(r" \Z"), ""),
+    _Rule(re.compile(r"[«‹](?<![^ (\[':].) | [»›](?!\w)"), '"'),
+    _Rule(re.compile("[«»‹›“”„‟″]"), '"'),
+    _Rule(re.compile("…"), "..."),
+    _Rule(re.compile(r"\A "), ""),
+    _Rule(re.compile(r" \Z"), ""),
 ]
-_URLS: _Rule = (re.compile(r"""\b(?:https?://|www\.)[^\s"<>]*[^\s"<>.,;:!?')\]]""", re.IGNORECASE), URL)
-_NUMBERS: _Rule = (re.compile(r"\b(?:\d{1,3}(?: \d{3})+|\d+)(?:[.,]\d+)*\b"), NUMBER)
+_URLS = _Rule(re.compile(r"""\b(?:https?://|www\.)[^\s"<>]*[^\s"<>.,;:!?')\]]""", re.IGNORECASE), URL)
+_NUMBERS = _Rule(re.compile(r"\b(?:\d{1,3}(?: \d{3})+|\d+)(?:[.,]\d+)*\b"), NUMBER)
 
 
 @dataclass(frozen=True)
 class Cleaning:
+    """Cleans a text when called. Typography is always made plain; addresses and numbers may become placeholders."""
+
     replace_urls: bool
     replace_numbers: bool
 
     def __call__(self, text: str) -> str:
-        for pattern, replacement in self._rules(text):
-            text = pattern.sub(replacement, text)
+        for rule in self._rules(text):
+            text = rule.apply(text)
         return text
 
     def restore(self, text: str, spans: NDArray[np.int32]) -> NDArray[np.int32]:
-        """Turn spans of the cleaned text into spans of `text`."""
+        """Turn spans of the cleaned text, of shape (words, 2), into spans of `text`."""
         origins = [(i, i + 1) for i in range(len(text))]
-        for pattern, replacement in self._rules(text):
-            moved, done = [], 0
-            for match in pattern.finditer(text):
-                new = replacement if isinstance(replacement, str) else replacement(match)
-                if new != match[0]:
-                    # A space that is swallowed with a quotation mark is no part of that word.
-                    start = match.end() - len(match[0].lstrip() or match[0])
-                    end = start + len(match[0].strip() or match[0])
-                    moved += origins[done : match.start()] + [(origins[start][0], origins[end - 1][1])] * len(new)
-                    done = match.end()
-            origins, text = moved + origins[done:], pattern.sub(replacement, text)
-        return np.array([(origins[start][0], origins[end - 1][1]) for start, end in spans], np.int32).reshape(-1, 2)
+        for rule in self._rules(text):
+            origins = _origins_after(rule, text, origins)
+            text = rule.apply(text)
+        return np.array([_covering(origins, start, end) for start, end in spans], np.int32).reshape(-1, 2)
 
     def _rules(self, text: str) -> Iterator[_Rule]:
+        """The rules that `text` needs, in order."""
         yield _INVISIBLE
-        if not unicodedata.is_normalized("NFC", _INVISIBLE[0].sub("", text)):
+        if not unicodedata.is_normalized("NFC", _INVISIBLE.apply(text)):
             yield _COMPOSE
         yield from _TYPOGRAPHY
         if self.replace_urls:
             yield _URLS
         if self.replace_numbers:
             yield _NUMBERS
+
+
+def _origins_after(rule: _Rule, text: str, origins: list[_Span]) -> list[_Span]:
+    """Follow one rule: from where each character of `text` was in the original, to the same for the rule's result."""
+    moved: list[_Span] = []
+    done = 0
+    for match in rule.pattern.finditer(text):
+        old = match[0]
+        new = rule.replacement if isinstance(rule.replacement, str) else rule.replacement(match)
+        if new == old:
+            continue
+        # A space that is swallowed with a quotation mark is no part of that word.
+        start = match.end() - len(old.lstrip() or old)
+        end = start + len(old.strip() or old)
+        moved += origins[done : match.start()]
+        moved += [_covering(origins, start, end)] * len(new)
+        done = match.end()
+    return moved + origins[done:]
+
+
+def _covering(origins: list[_Span], start: int, end: int) -> _Span:
+    """The span of the original that the characters from `start` to `end` came from."""
+    original_start, _ = origins[start]
+    _, original_end = origins[end - 1]
+    return original_start, original_end

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.rationales import phrases
@@ -28,11 +28,18 @@ MAX_CLASSES = 1000
 _HELD_OUT_SHARE = 0.1
 
 
+class Dropped(NamedTuple):
+    row: Row
+    reason: str
+
+
 @dataclass(frozen=True)
 class Corpus:
+    """A corpus that is ready for a study: cleaned, checked and split."""
+
     labels: list[str]
     splits: dict[str, list[Row]]
-    dropped: list[tuple[Row, str]]  # with the reason
+    dropped: list[Dropped]
     cleaning: dict[str, bool]
 
     def texts(self, split: str) -> dict[str, list[str]]:
@@ -43,8 +50,9 @@ class Corpus:
 
     def rationales(self) -> dict[str, list[Any]]:
         """The marked phrases of each test text, cleaned as it is."""
-        marked = [list(map(Cleaning(**self.cleaning), phrases(row.rationale))) for row in self.splits[TEST]]
-        return {"text_id": self.texts(TEST)["text_id"], "phrases": [list(filter(None, found)) for found in marked]}
+        clean = Cleaning(**self.cleaning)
+        marked = [list(filter(None, map(clean, phrases(row.rationale)))) for row in self.splits[TEST]]
+        return {"text_id": self.texts(TEST)["text_id"], "phrases": marked}
 
     def training_set(self) -> tuple[dict[str, list[Any]], dict[str, Any]]:
         """The columns and details that fine-tuning reads, and nothing else: any change here retrains every seed."""
@@ -71,13 +79,9 @@ class Corpus:
 
 
 def prepare(settings: CorpusSettings) -> Corpus:
+    """Read a study's corpus files, and make the splits that every model is trained and tested on."""
     rows = read_rows(Path(settings.path), settings)
-    if not any(row.split in (None, TRAIN) for row in rows):
-        raise InputError(
-            f"The column {settings.split!r} of {settings.path} has no `train` rows, only "
-            f"{', '.join(sorted({str(row.split) for row in rows})[:10])}. Mark the training texts, or set "
-            "`corpus.split: null` in the study file to ignore the column and split 80/10/10."
-        )
+    _check_training_rows(rows, settings)
     absent = [split for split in (TEST, VALIDATION) if not any(row.split == split for row in rows)]
     rows = [row._replace(split=row.split or TRAIN) for row in rows]
     spellings = label_spellings(row.label for row in rows if row.split == TRAIN)
@@ -94,15 +98,17 @@ def prepare(settings: CorpusSettings) -> Corpus:
     _cut_from_train(splits, absent)
     labels = [spellings[key] for key in sorted(spellings)]
     _check_sizes(splits, labels, absent, settings)
-    for name in IN_DOMAIN if settings.balance else ():
-        chosen = set(balanced([row.label for row in splits[name]]))
-        dropped += [(row, "balance") for i, row in enumerate(splits[name]) if i not in chosen]
-        splits[name] = [row for i, row in enumerate(splits[name]) if i in chosen]
+    if settings.balance:
+        for name in IN_DOMAIN:
+            splits[name], surplus = _with_equal_classes(splits[name])
+            dropped += surplus
     return Corpus(labels, splits, dropped, asdict(cleaning_of(settings)))
 
 
 def _respelt(row: Row, spellings: dict[str, str]) -> Row:
-    if (label := spellings.get(label_key(row.label))) is None:
+    """The row with its label spelt as the training texts spell it."""
+    label = spellings.get(label_key(row.label))
+    if label is None:
         raise InputError(
             f"{row.path}, line {row.line}: no training text has the label {row.label!r}. "
             f"Delete the row or use one of: {', '.join(map(repr, list(spellings.values())[:20]))}."
@@ -110,28 +116,49 @@ def _respelt(row: Row, spellings: dict[str, str]) -> Row:
     return row._replace(label=label)
 
 
-def _without_duplicates(rows: list[Row]) -> tuple[list[Row], list[tuple[Row, str]]]:
-    """Keep the copy nearest to training. An out-of-domain text never removes an in-domain one."""
-    copies: defaultdict[str, list[Row]] = defaultdict(list)
+def _without_duplicates(rows: list[Row]) -> tuple[list[Row], list[Dropped]]:
+    """Part the rows that are kept from those that are empty, repeated or labelled in two ways."""
+    copies_by_text: defaultdict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        copies[row.text].append(row)
-    reasons = dict.fromkeys(copies.pop("", []), "empty")
-    for same in copies.values():
-        inside = sorted((row for row in same if row.split in IN_DOMAIN), key=lambda row: IN_DOMAIN.index(row.split))
-        outside: defaultdict[str | None, list[Row]] = defaultdict(list)
-        for row in same:
-            if row.split not in IN_DOMAIN:
-                if inside:
-                    reasons[row] = "duplicate"
-                else:
-                    outside[row.split].append(row)
-        for group in (inside, *outside.values()):
-            conflict = len({row.label for row in group}) > 1
-            reasons |= dict.fromkeys(group, "two labels") if conflict else dict.fromkeys(group[1:], "duplicate")
-    return [row for row in rows if row not in reasons], [(row, reasons[row]) for row in rows if row in reasons]
+        copies_by_text[row.text].append(row)
+    reasons = dict.fromkeys(copies_by_text.pop("", []), "empty")
+    for copies in copies_by_text.values():
+        if len(copies) > 1:
+            reasons |= _reasons_to_drop(copies)
+    kept = [row for row in rows if row not in reasons]
+    dropped = [Dropped(row, reasons[row]) for row in rows if row in reasons]
+    return kept, dropped
+
+
+def _reasons_to_drop(copies: list[Row]) -> dict[Row, str]:
+    """Of one text's copies, keep that nearest to training. An out-of-domain copy never removes an in-domain one."""
+    inside = [row for split in IN_DOMAIN for row in copies if row.split == split]
+    outside = [row for row in copies if row.split not in IN_DOMAIN]
+    if inside:
+        return dict.fromkeys(outside, "duplicate") | _all_but_first(inside)
+    reasons = {}
+    for split in {row.split for row in outside}:
+        reasons |= _all_but_first([row for row in outside if row.split == split])
+    return reasons
+
+
+def _all_but_first(copies: list[Row]) -> dict[Row, str]:
+    """The reason to drop each later copy. The first goes too if their labels differ."""
+    if len({row.label for row in copies}) > 1:
+        return dict.fromkeys(copies, "two labels")
+    return dict.fromkeys(copies[1:], "duplicate")
+
+
+def _with_equal_classes(rows: list[Row]) -> tuple[list[Row], list[Dropped]]:
+    """Part as many rows of each class as the smallest has from the rest."""
+    chosen = set(balanced([row.label for row in rows]))
+    kept = [row for i, row in enumerate(rows) if i in chosen]
+    dropped = [Dropped(row, "balance") for i, row in enumerate(rows) if i not in chosen]
+    return kept, dropped
 
 
 def _cut_from_train(splits: dict[str, list[Row]], absent: list[str]) -> None:
+    """Fill each absent split, in place, with a tenth of each class's training texts."""
     rows = splits[TRAIN]
     for members in shuffled_classes([row.label for row in rows]):
         size = max(1, round(len(members) * _HELD_OUT_SHARE))
@@ -140,6 +167,16 @@ def _cut_from_train(splits: dict[str, list[Row]], absent: list[str]) -> None:
                 rows[index] = rows[index]._replace(split=split)
     for split in (TRAIN, *absent):
         splits[split] = [row for row in rows if row.split == split]
+
+
+def _check_training_rows(rows: list[Row], settings: CorpusSettings) -> None:
+    if not any(row.split in (None, TRAIN) for row in rows):
+        found = sorted({str(row.split) for row in rows})
+        raise InputError(
+            f"The column {settings.split!r} of {settings.path} has no `train` rows, only {', '.join(found[:10])}. "
+            "Mark the training texts, or set `corpus.split: null` in the study file to ignore the column and split "
+            "80/10/10."
+        )
 
 
 def _check_classes(spellings: dict[str, str], settings: CorpusSettings) -> None:

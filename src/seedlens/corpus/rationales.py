@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,18 +13,18 @@ COLUMNS = ("rationale", "rationales", "rationale_words")
 
 
 def phrases(cell: str) -> list[str]:
-    """A list as JSON or Python writes it, or phrases between commas, semicolons or bars."""
-    try:
-        listed = list(map(str, ast.literal_eval(cell))) if cell.startswith("[") else None
-    except ValueError, SyntaxError, TypeError:
-        listed = None
-    return re.split(r"[,;|]", cell.strip("[]")) if listed is None else listed
+    """The phrases in a cell: a list as JSON or Python writes it, or phrases between commas, semicolons or bars."""
+    if cell.startswith("["):
+        with suppress(ValueError, SyntaxError, TypeError):
+            return [str(phrase) for phrase in ast.literal_eval(cell)]
+    return re.split(r"[,;|]", cell.strip("[]"))
 
 
 def marked_words(text: Text, cleaned_phrases: list[str]) -> NDArray[np.bool_]:
     """The words within any whole-word occurrence of a phrase, whatever its case."""
+    starts, ends = text.spans.T
     marked = np.zeros(len(text.spans), bool)
     for phrase in filter(None, cleaned_phrases):
         for match in re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", text.text, re.IGNORECASE):
-            marked |= (text.spans[:, 0] < match.end()) & (text.spans[:, 1] > match.start())
+            marked |= (starts < match.end()) & (ends > match.start())
     return marked

@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 
 from seedlens.storage.parquet import read_parquet, write_parquet
 
+_STRING_FIELDS = ("text_id", "text", "label")
+
 
 class Text(NamedTuple):
+    """A cleaned text, split into words."""
+
     text_id: str
     text: str
     label: str
@@ -23,28 +27,24 @@ class Text(NamedTuple):
     @property
     def spaced(self) -> NDArray[np.bool_]:
         """Whether each word stands apart from the one before it."""
-        return self.spans[:, 0] > np.append(self.spans[:1, 0], self.spans[:-1, 1])
+        starts, ends = self.spans.T
+        return starts > np.append(starts[:1], ends[:-1])
 
 
 def write_words(path: Path, texts: Sequence[Text], language: str) -> None:
-    columns = {name: [getattr(text, name) for text in texts] for name in ("text_id", "text", "label")}
+    """Store texts with their words, and the language by which they were split."""
+    columns = {name: [getattr(text, name) for text in texts] for name in _STRING_FIELDS}
     write_parquet(path, columns | {"spans": [text.spans.ravel() for text in texts]}, {"language": language})
 
 
 def read_words(path: Path) -> list[Text]:
+    """The texts that `write_words` stored, in order."""
     table = read_parquet(path)
     spans = [flat.reshape(-1, 2) for flat in table["spans"].to_numpy()]
-    return list(
-        map(
-            Text,
-            table["text_id"].to_pylist(),
-            table["text"].to_pylist(),
-            table["label"].to_pylist(),
-            spans,
-            strict=True,
-        )
-    )
+    columns = [table[name].to_pylist() for name in _STRING_FIELDS]
+    return list(map(Text, *columns, spans, strict=True))
 
 
 def words_by_id(path: Path) -> dict[str, Text]:
+    """The texts that `write_words` stored, by their ids."""
     return {text.text_id: text for text in read_words(path)}

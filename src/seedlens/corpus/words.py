@@ -26,8 +26,9 @@ def _tokenizer(language: str) -> Any:
 
 
 def word_spans(texts: Iterable[str], language: str) -> list[NDArray[np.int32]]:
-    """For each text, the (start, end) character offsets of its words and punctuation."""
-    tokenizer, found = _tokenizer(language), []
+    """Split each text into words and punctuation, given as (start, end) character offsets of shape (words, 2)."""
+    tokenizer = _tokenizer(language)
+    found = []
     for text in texts:
         # Stand-ins of the same length make spaCy treat the placeholders as a word and a number.
         tokens = tokenizer(_NUMBER.sub("1" * len(NUMBER), text.replace(URL, "x" * len(URL))))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import yaml
 
@@ -18,14 +18,25 @@ from seedlens.settings.sections import FeatureSettings, LexiconSettings, Linguis
 from seedlens.storage.downloads import Downloads
 from seedlens.storage.formats import read_stamped
 
+type _Features = dict[str, FeatureSettings]
+
+
+class LeftOut(NamedTuple):
+    model: str
+    feature: str
+    remedy: str  # how to add it
+
 
 @dataclass(frozen=True)
 class Catalogue:
+    """A study's features with their words and scores read in, so that no later step needs their files."""
+
     tagging: Tagging
     features: dict[str, list[Feature]]  # what LING-LR has, and what LING-LR-E adds
-    left_out: list[tuple[str, str, str]]  # the model, the feature, and how to add it
+    left_out: list[LeftOut]
 
     def as_data(self) -> dict[str, Any]:
+        """The catalogue as JSON-able data, which `load` reads back."""
         features = {model: list(map(vars, features)) for model, features in self.features.items()}
         return {"tagging": vars(self.tagging), "features": features, "left_out": self.left_out}
 
@@ -33,17 +44,20 @@ class Catalogue:
     def load(cls, path: Path) -> Self:
         plain = read_stamped(path)
         features = {model: [Feature(**one) for one in features] for model, features in plain["features"].items()}
-        return cls(Tagging(**plain["tagging"]), features, plain["left_out"])
+        left_out = [LeftOut(*row) for row in plain["left_out"]]
+        return cls(Tagging(**plain["tagging"]), features, left_out)
 
     def of(self, model: str) -> list[Feature]:
+        """The features that one linguistic model starts from."""
         return self.features[BASIC] + (self.features[ENRICHED] if model == ENRICHED else [])
 
 
 class _Absent(Exception):
-    """Holds the way to add the resource."""
+    """A feature's resource is missing. The message says how to add it."""
 
 
 def tagger_version(name: str | None) -> str | None:
+    """The installed version of a spaCy pipeline, or None if it is not installed."""
     try:
         return version(name) if name else None
     except PackageNotFoundError:
@@ -58,15 +72,19 @@ def _fine_tags(tagger: str) -> list[str]:
 
 
 class _Resolver:
+    """Turns features' settings into features, from what the language's folder and the study provide."""
+
     def __init__(self, settings: LinguisticSettings, folder: Path, downloads: Downloads) -> None:
         described = folder / "language.yaml"
         self.language = yaml.safe_load(described.read_bytes()) if described.exists() else {}
         self.tagger = settings.tagger or self.language.get("tagger")
         self._known = {name: Lexicon(**layout) for name, layout in self.language.get("lexicons", {}).items()}
-        self._folder, self._downloads = folder, downloads
+        self._folder = folder
+        self._downloads = downloads
         self._requested = {name: self._read_requested(name, wanted) for name, wanted in settings.lexicons.items()}
 
     def _read_requested(self, name: str, wanted: LexiconSettings) -> dict[str, float]:
+        """The scores of a lexicon that the study file names. Empty if it has not been downloaded."""
         lexicon = self._known.get(name, Lexicon())
         if wanted.word or wanted.score:
             lexicon = Lexicon(word=wanted.word or lexicon.word, score=wanted.score or lexicon.score)
@@ -84,19 +102,20 @@ class _Resolver:
             raise InputError(f"linguistic.lexicons.{name}: {error}") from None
 
     def feature(self, name: str, settings: FeatureSettings) -> Feature:
+        """Build one feature, or raise `_Absent` if it needs something that is not at hand."""
         source, scores = self._lexicon(settings) if settings.lexicon else ("", {})
         if settings.measure == "mean" and set(scores.values()) == {1}:
             raise InputError(f"linguistic.features.{name}: a mean needs scores. Name the `score` column of {source}.")
         feature = Feature(
-            name,
-            settings.measure,
-            self._list(name, "words", settings.words),
-            self._list(name, "lemmas", settings.lemmas),
-            settings.tags,
-            settings.morphology,
-            settings.pattern,
-            scores if settings.measure == "mean" else {word: 1 for word, score in scores.items() if score},
-            source and f"the lexicon {source}",
+            name=name,
+            measure=settings.measure,
+            words=self._list(name, "words", settings.words),
+            lemmas=self._list(name, "lemmas", settings.lemmas),
+            tags=settings.tags,
+            morphology=settings.morphology,
+            pattern=settings.pattern,
+            scores=scores if settings.measure == "mean" else {word: 1 for word, score in scores.items() if score},
+            note=f"the lexicon {source}" if source else "",
         )
         if feature.needs_tagger and not tagger_version(self.tagger):
             raise _Absent(
@@ -111,6 +130,7 @@ class _Resolver:
         return feature
 
     def _list(self, name: str, key: str, given: list[str] | Path) -> list[str]:
+        """A feature's `words` or `lemmas`, given in place or in a file, as the tagged texts spell them."""
         if isinstance(given, Path):
             # A study's own paths are absolute by now, and must exist.
             if not given.is_absolute() and not (self._folder / given).exists():
@@ -119,11 +139,12 @@ class _Resolver:
         return sorted(set(map(as_entry, given)))
 
     def _lexicon(self, settings: FeatureSettings) -> tuple[str, dict[str, float]]:
-        """The first of the feature's lexicons that is at hand."""
+        """The name and scores of the first of the feature's lexicons that is at hand."""
         for name in settings.lexicon:
             if name in self._requested:
                 return name, self._requested[name]
-            if name in self._known and (path := self._known[name].installed_file()):
+            path = self._known[name].installed_file() if name in self._known else None
+            if path:
                 return name, self._known[name].read(path)
         name = settings.lexicon[0]
         can_download = name in self._known and self._known[name].url
@@ -132,22 +153,13 @@ class _Resolver:
 
 
 def resolve(settings: LinguisticSettings, language: str, languages: Path, downloads: Downloads) -> Catalogue:
-    """A study's feature replaces the one of the same name; any other joins LING-LR."""
+    """Find which features a study can have, and read their word lists and lexicons.
+
+    `languages` is the folder with features.yaml and a folder for each language.
+    """
     resolver = _Resolver(settings, languages / language, downloads)
-    standard = yaml.safe_load((languages / "features.yaml").read_bytes())
-    for_language = resolver.language.get("features", {})
-    wanted = {
-        model: {name: FeatureSettings.model_validate(for_language.get(name, usual)) for name, usual in features.items()}
-        for model, features in standard.items()
-    }
-    for name, own in sorted(settings.features.items()):
-        wanted[ENRICHED if name in wanted[ENRICHED] else BASIC][name] = own
-    used = {name for features in wanted.values() for feature in features.values() for name in feature.lexicon}
-    for name in settings.lexicons.keys() - used:
-        raise InputError(
-            f"linguistic.lexicons.{name}: no feature uses it. Name it in a feature's `lexicon`, "
-            f"or call it one of: {', '.join(sorted(used))}."
-        )
+    wanted = _wanted_features(languages, resolver.language.get("features", {}), settings.features)
+    _check_lexicons_are_used(settings, wanted)
 
     tagger = resolver.tagger if tagger_version(resolver.tagger) else None
     if tagger and not re.match(rf"({language}|xx)[_-]", tagger) and language != "xx":
@@ -159,5 +171,28 @@ def resolve(settings: LinguisticSettings, language: str, languages: Path, downlo
             try:
                 catalogue.features[model].append(resolver.feature(name, feature))
             except _Absent as absent:
-                catalogue.left_out.append((model, name, str(absent)))
+                catalogue.left_out.append(LeftOut(model, name, remedy=str(absent)))
     return catalogue
+
+
+def _wanted_features(languages: Path, of_language: dict[str, Any], of_study: _Features) -> dict[str, _Features]:
+    """Each model's features. A language's or a study's replaces the one of its name; a study's others join LING-LR."""
+    standard = yaml.safe_load((languages / "features.yaml").read_bytes())
+    wanted = {
+        model: {name: FeatureSettings.model_validate(of_language.get(name, usual)) for name, usual in features.items()}
+        for model, features in standard.items()
+    }
+    for name, own in sorted(of_study.items()):
+        model = ENRICHED if name in wanted[ENRICHED] else BASIC
+        wanted[model][name] = own
+    return wanted
+
+
+def _check_lexicons_are_used(settings: LinguisticSettings, wanted: dict[str, _Features]) -> None:
+    used = {*feature.lexicon for features in wanted.values() for feature in features.values()}
+    unused = settings.lexicons.keys() - used
+    if unused:
+        raise InputError(
+            f"linguistic.lexicons.{min(unused)}: no feature uses it. Name it in a feature's `lexicon`, "
+            f"or call it one of: {', '.join(sorted(used))}."
+        )

@@ -14,7 +14,8 @@ from seedlens.linguistic.tagged import Tagged
 from seedlens.linguistic.values import feature_values, morphology_of
 from seedlens.stats.fitting import fit_regression, select_features
 
-WordLists = Mapping[tuple[str, str], Sequence[str]]  # for each kind of list and class, the most telling words first
+# For each kind of list and class, the most telling words first.
+type WordLists = Mapping[tuple[str, str], Sequence[str]]
 
 _SET_NAMES = {TOP: "frequent {words} attended to in {label}", DISTINCTIVE: "{words} that signal {label}"}
 
@@ -30,7 +31,7 @@ def _usual_analyses(tagged: Tagged) -> pd.DataFrame:
 
 
 def _word_set(name: str, words: pd.DataFrame) -> Feature:
-    """By lemma, so that other forms of the words count too; by form where there is no tagger."""
+    """A feature that counts these words: by lemma, so that their other forms count too, or by form with no tagger."""
     if words["lemma"].ne("").all():
         lemmas = words["lemma"].unique().tolist()
         return Feature(name, lemmas=lemmas, note=", ".join(lemmas))
@@ -38,6 +39,8 @@ def _word_set(name: str, words: pd.DataFrame) -> Feature:
 
 
 def _from_list(kind: str, label: str, words: pd.DataFrame) -> Iterator[Feature]:
+    """The features that one list suggests: all of it, its parts of speech, its traits and its first words alone."""
+
     def suggested_by(group: pd.DataFrame) -> str:
         return "all such words; suggested by " + ", ".join(group["form"].head(_SINGLE_WORDS))
 
@@ -51,14 +54,17 @@ def _from_list(kind: str, label: str, words: pd.DataFrame) -> Iterator[Feature]:
     for trait, group in traits.groupby("trait"):
         if len(group) >= _FEWEST_IN_A_GROUP:
             yield Feature(TRAITS.get(trait, f"forms with {trait}"), morphology=[trait], note=suggested_by(group))
-    for i, (form, lemma) in enumerate(words[["form", "lemma"]].head(_SINGLE_WORDS).to_numpy()):
-        yield _word_set(f"the word “{lemma or form}”", words.iloc[[i]])
+    for i, word in enumerate(words.head(_SINGLE_WORDS).itertuples()):
+        yield _word_set(f"the word “{word.lemma or word.form}”", words.iloc[[i]])
 
 
 def candidates(lists: WordLists, train: Tagged) -> list[Feature]:
-    analyses, found = _usual_analyses(train), dict[str, Feature]()
+    """Every feature that the word lists suggest, once each."""
+    analyses = _usual_analyses(train)
+    found: dict[str, Feature] = {}
     for (kind, label), words in lists.items():
-        for feature in _from_list(kind, label, analyses.loc[[word for word in words if word in analyses.index]]):
+        in_training = [word for word in words if word in analyses.index]
+        for feature in _from_list(kind, label, analyses.loc[in_training]):
             found.setdefault(feature.name, feature)
     return list(found.values())
 
@@ -66,10 +72,12 @@ def candidates(lists: WordLists, train: Tagged) -> list[Feature]:
 def enrich(
     basic: LinguisticModel, lists: WordLists, train: Tagged, most: int, exactly: bool = False
 ) -> LinguisticModel:
+    """Refit `basic` with up to `most` of the features that the lists suggest, or with `exactly` that many."""
     classes = pd.Index(basic.labels).get_indexer(train.labels)
     names = {feature.name for feature in basic.features}
     offered = [feature for feature in candidates(lists, train) if feature.name not in names]
-    base, values = feature_values(basic.features, train), feature_values(offered, train)
-    chosen = list(select_features(base, values, classes, most, exactly))
-    regression = fit_regression(np.hstack([base, values[:, chosen]]), classes)
+    basic_values = feature_values(basic.features, train)
+    offered_values = feature_values(offered, train)
+    chosen = list(select_features(basic_values, offered_values, classes, most, exactly))
+    regression = fit_regression(np.hstack([basic_values, offered_values[:, chosen]]), classes)
     return replace(basic, features=basic.features + [offered[i] for i in chosen], regression=regression)

@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass, field
 
-BASIC, ENRICHED, AUTOMATIC = LINGUISTIC = ("LING-LR", "LING-LR-E", "LING-LR-A")
+BASIC = "LING-LR"
+ENRICHED = "LING-LR-E"
+AUTOMATIC = "LING-LR-A"
+LINGUISTIC = (BASIC, ENRICHED, AUTOMATIC)
 CONTROLS = ("chi-squared", "random")
-DEFAULT_MAP, PAPER_MAP = MAPS = ("linguistic", "linguistic-paper")
-WHOLE_TEXT = ("type_token_ratio", "word_length")
+
+DEFAULT_MAP = "linguistic"
+PAPER_MAP = "linguistic-paper"
+MAPS = (DEFAULT_MAP, PAPER_MAP)
+
+WHOLE_TEXT = ("type_token_ratio", "word_length")  # the measures that no single word carries
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Lexicon(BaseModel):
     where: dict[str, list[str]] = {}  # keep the rows that have one of these values in one of these columns
 
     def installed_file(self) -> Path | None:
+        """The lexicon's file, if it comes in a Python package that is installed."""
         found = find_spec(self.package) if self.package else None
         return Path(found.origin).parent / str(self.file) if found and found.origin else None
 
@@ -55,10 +56,12 @@ class Lexicon(BaseModel):
         return {word: fmean(found) for word, found in sorted(scores.items())}
 
     def _entries(self, path: Path) -> Iterable[tuple[str, float]]:
+        """Each word and score in the file, as written there."""
         if self.entry:
             matches = re.finditer(self.entry, decode(path, "utf-8"), re.MULTILINE)
             return [(html.unescape(match["word"]), float(match["score"])) for match in matches]
-        sheet = read_sheet(path, [self.word, *filter(None, [self.score]), *self.where])
+        score_column = [self.score] if self.score else []
+        sheet = read_sheet(path, [self.word, *score_column, *self.where])
         scores = sheet.numbers(self.score) if self.score else [1.0] * len(sheet.lines)
         return [
             (word, scores[row])
@@ -69,11 +72,13 @@ class Lexicon(BaseModel):
 
 def as_entry(word: str) -> str:
     """A word or phrase as the tagged texts spell it."""
-    return (word if word.isascii() and word.isalpha() else _clean(word)).lower()
+    if word.isascii() and word.isalpha():  # most entries, which cleaning would leave as they are
+        return word.lower()
+    return _clean(word).lower()
 
 
 def read_word_list(path: Path) -> list[str]:
-    """One word or phrase on each line; `# ` starts a comment line."""
+    """The entries of a file with one word or phrase on each line, where `# ` starts a comment line."""
     lines = [line for line in decode(path, "utf-8").splitlines() if line.strip() and not line.startswith("# ")]
     if not lines:
         raise InputError(f"The word list {path} is empty. Put one word or phrase on each line.")

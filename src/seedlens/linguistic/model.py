@@ -22,18 +22,26 @@ class LinguisticModel:
     regression: Regression
 
     def standardised(self, tagged: Tagged) -> Floats:
-        """Shape (texts, features)."""
+        """What the regression reads: the features' standard scores, of shape (texts, features)."""
         return standardise(feature_values(self.features, tagged), self.regression.mean, self.regression.scale)
 
     def save(self, path: Path) -> None:
+        """Store the model as one JSON file."""
         write_stamped(path, asdict(self) | {"regression": self.regression.as_data()})
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """Read a model that `save` stored."""
         try:
             plain = read_stamped(path)
             regression = Regression.from_data(plain["regression"])
         except OSError, KeyError, UnicodeError:
             raise InputError(f"{path} is not a linguistic model. Give a file in a study's linguistic/models.") from None
         features = [Feature(**feature) for feature in plain["features"]]
-        return cls(plain["labels"], plain["cleaning"], Tagging(**plain["tagging"]), features, regression)
+        return cls(
+            labels=plain["labels"],
+            cleaning=plain["cleaning"],
+            tagging=Tagging(**plain["tagging"]),
+            features=features,
+            regression=regression,
+        )

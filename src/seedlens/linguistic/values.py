@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,39 +15,54 @@ from seedlens.stats.arrays import Floats
 _BREAKS = re.compile(r"\W|(?<=\W)")
 
 
+class Carriers(NamedTuple):
+    """How a feature lies on the words. Both have shape (words,)."""
+
+    parts: Floats  # how much of an occurrence of the feature each word is
+    scored: Floats  # that, times the word's score
+
+
 def _each(column: pd.Series, function: Callable[[str], Any]) -> Floats:
+    """Apply `function` to every word of a categorical column, calling it once for each distinct one."""
     distinct = column.cat.categories.tolist()
     return np.fromiter(map(function, distinct), np.float64, len(distinct))[column.cat.codes]
 
 
 def _among(column: pd.Series, wanted: Sequence[str]) -> NDArray[np.bool_]:
+    """Whether each word of a categorical column is one of `wanted`."""
     return column.cat.categories.isin(wanted)[column.cat.codes]
 
 
 def _phrase_parts(entries: Sequence[str], tagged: Tagged) -> Floats:
     """1/n for each word of an entry that spans n words. Entries match the running text, however it was split."""
-    forms, owners = tagged.words["form"], tagged.owners
+    forms = tagged.words["form"]
+    owners = tagged.owners
     parts = _among(forms, entries).astype(np.float64)
     openings = list({entry[: found.start()] for entry in entries for found in _BREAKS.finditer(entry)})
     starts = np.flatnonzero(_among(forms, openings))
-    phrases, length = forms.iloc[starts].astype("str").array, 1
+    phrases = forms.iloc[starts].astype("str").array
+    length = 1
+    # Every phrase that could still become an entry grows by one word at each turn.
     while len(starts):
         goes_on = (starts + length < len(forms)) & (owners.take(starts + length, mode="clip") == owners[starts])
         starts = starts[goes_on]
         following = tagged.words.iloc[starts + length]
         gaps = pd.array(["", " "], dtype="str").take(following["spaced"].to_numpy(np.intp))
-        phrases, length = phrases[goes_on] + gaps + following["form"].astype("str").array, length + 1
-        parts[starts[phrases.isin(entries)][:, None] + np.arange(length)] = 1 / length
+        phrases = phrases[goes_on] + gaps + following["form"].astype("str").array
+        length += 1
+        matched = starts[phrases.isin(entries)]
+        parts[matched[:, None] + np.arange(length)] = 1 / length
         unfinished = phrases.isin(openings)
-        starts, phrases = starts[unfinished], phrases[unfinished]
+        starts = starts[unfinished]
+        phrases = phrases[unfinished]
     return parts
 
 
-def carriers(feature: Feature, tagged: Tagged) -> tuple[Floats, Floats]:
-    """For each word, how much of an occurrence of the feature it is, and that times its score."""
+def carriers(feature: Feature, tagged: Tagged) -> Carriers:
+    """Find the words that carry a feature."""
     words = tagged.words
     if feature.measure in WHOLE_TEXT:
-        return np.zeros(len(words)), np.zeros(len(words))
+        return Carriers(np.zeros(len(words)), np.zeros(len(words)))
     parts = _phrase_parts(feature.words, tagged) if feature.words else np.ones(len(words))
     if feature.lemmas:
         parts *= _among(words["lemma"], feature.lemmas)
@@ -59,12 +74,11 @@ def carriers(feature: Feature, tagged: Tagged) -> tuple[Floats, Floats]:
         matches = re.compile(feature.pattern, re.IGNORECASE).fullmatch
         parts *= _each(words["form"], lambda form: matches(form) is not None)
     if not feature.scores:
-        return parts, parts
-    by_form, by_lemma = (
-        _each(words[name], lambda word: feature.scores.get(word, np.nan)) for name in ("form", "lemma")
-    )
+        return Carriers(parts, parts)
+    by_form = _each(words["form"], lambda form: feature.scores.get(form, np.nan))
+    by_lemma = _each(words["lemma"], lambda lemma: feature.scores.get(lemma, np.nan))
     scores = np.where(np.isnan(by_form), by_lemma, by_form)
-    return parts * ~np.isnan(scores), parts * np.nan_to_num(scores)
+    return Carriers(parts * ~np.isnan(scores), parts * np.nan_to_num(scores))
 
 
 def morphology_of(annotation: str) -> set[str]:
@@ -73,8 +87,8 @@ def morphology_of(annotation: str) -> set[str]:
     return {f"{key}={value}" for key, _, values in traits for value in values.split(",") if value}
 
 
-def _value(feature: Feature, tagged: Tagged) -> tuple[Floats, Floats]:
-    """The numerator and the denominator for each text."""
+def _fraction(feature: Feature, tagged: Tagged) -> tuple[Floats, Floats]:
+    """A feature's value in each text, as a numerator and a denominator of shape (texts,)."""
     if feature.measure not in WHOLE_TEXT:
         parts, scored = carriers(feature, tagged)
         counted = tagged.per_text(parts) if feature.measure == "mean" else tagged.lengths.astype(float)
@@ -89,9 +103,9 @@ def _value(feature: Feature, tagged: Tagged) -> tuple[Floats, Floats]:
 
 
 def feature_values(features: Sequence[Feature], tagged: Tagged) -> Floats:
-    """Shape (texts, features). NaN where there is nothing to measure, such as no word that a lexicon covers."""
+    """Measure the features: shape (texts, features). NaN with nothing to measure, such as no word in a lexicon."""
     values = np.full((len(tagged.lengths), len(features)), np.nan)
     for column, feature in zip(values.T, features, strict=True):
-        numerator, denominator = _value(feature, tagged)
+        numerator, denominator = _fraction(feature, tagged)
         np.divide(numerator, denominator, out=column, where=denominator > 0)
     return values

@@ -14,6 +14,7 @@ def balanced_accuracy(truth: NDArray[Any], predicted: NDArray[Any]) -> float:
 
 
 def majority_share(truth: NDArray[Any]) -> float:
+    """The accuracy of always answering the largest class."""
     return float(np.unique(truth, return_counts=True)[1].max() / len(truth))
 
 

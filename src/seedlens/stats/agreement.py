@@ -26,7 +26,8 @@ def pair_mean(by_pair: Floats) -> float:
 def top_words(maps: Floats, top: int) -> Floats:
     """1 for each map's `top` words. Those tied for the last place count in part, as if chance broke the tie."""
     last = np.partition(maps, -top, axis=1)[:, -top, None]
-    above, tied = maps > last, maps == last
+    above = maps > last
+    tied = maps == last
     return above + tied * (top - above.sum(axis=1, keepdims=True)) / tied.sum(axis=1, keepdims=True)
 
 

@@ -27,7 +27,10 @@ class Clusters(NamedTuple):
 
 
 def principal_axes(similarity: Floats, count: int) -> Floats:
-    """Shape (models, count), from a (models, models) matrix of inner products, such as correlations."""
+    """Place the models along the `count` axes on which they differ most: shape (models, count).
+
+    `similarity` is a (models, models) matrix of inner products, such as correlations.
+    """
     models = len(similarity)
     centred = similarity - similarity.mean(axis=0) - similarity.mean(axis=1, keepdims=True) + similarity.mean()
     values, vectors = eigh(centred, subset_by_index=(models - count, models - 1))
@@ -35,7 +38,7 @@ def principal_axes(similarity: Floats, count: int) -> Floats:
 
 
 def clusters(similarity: Floats) -> Clusters:
-    """Split in two while the test rejects one cluster."""
+    """Group the models by their (models, models) `similarity`, splitting in two while the test rejects one cluster."""
     models = len(similarity)
     members = np.zeros(models, np.intp)
     if models < FEWEST_MODELS_TO_CLUSTER:
@@ -44,22 +47,25 @@ def clusters(similarity: Floats) -> Clusters:
     separation, size = _best_split(places)
     p = (1 + np.sum(_null(models) >= separation)) / (1 + _NULL_SAMPLES)
     if p < LEVEL:
-        first, second = sorted(np.split(np.argsort(places), [int(size)]), key=lambda part: (-len(part), part.min()))
+        sides = np.split(np.argsort(places), [int(size)])
+        first, second = sorted(sides, key=lambda side: (-len(side), side.min()))
         members[first] = clusters(similarity[np.ix_(first, first)]).members
         members[second] = clusters(similarity[np.ix_(second, second)]).members + members.max() + 1
     return Clusters(members, float(separation), float(p))
 
 
 def _best_split(places: Floats) -> tuple[Floats, Indices]:
-    """Along the last axis: the separation, and how many places lie below the cut."""
+    """The cleanest cut of `places`, of shape (..., models): its separation, and how many places lie below it."""
     models = places.shape[-1]
     centred = np.sort(places - places.mean(axis=-1, keepdims=True))
     smallest = max(2, math.ceil(_SMALLEST_SHARE * models))
     sizes = np.arange(smallest, models - smallest + 1)
     between = centred.cumsum(axis=-1)[..., sizes - 1] ** 2 * models / (sizes * (models - sizes))
-    return between.max(axis=-1) / np.sum(centred**2, axis=-1).clip(min=1e-300), sizes[between.argmax(axis=-1)]
+    total = np.sum(centred**2, axis=-1).clip(min=1e-300)
+    return between.max(axis=-1) / total, sizes[between.argmax(axis=-1)]
 
 
 @lru_cache(maxsize=256)
 def _null(models: int) -> Floats:
+    """The separations that uniform samples of this many models reach by chance."""
     return _best_split(np.random.default_rng(0).random((_NULL_SAMPLES, models)))[0]

@@ -22,23 +22,25 @@ class Gain(NamedTuple):
 
 
 def wilson_interval(accuracy: float, texts: int) -> tuple[float, float]:
+    """A 95% interval for an accuracy on `texts` texts, which may be the mean of several models' accuracies."""
     extra = Z_LIMIT**2 / texts
     reach = math.sqrt(extra * accuracy * (1 - accuracy) + extra**2 / 4)
     return (accuracy + extra / 2 - reach) / (1 + extra), (accuracy + extra / 2 + reach) / (1 + extra)
 
 
 def gain(new: Floats, old: Floats) -> Gain:
+    """How much more accurate `new` is than `old`, each of shape (texts,), and whether chance could explain it."""
     z = float(z_statistic(new.mean(), old.mean(), len(old)))
-    return Gain(
-        float(new.mean() - old.mean()), z, float(ndtr(-z)), float(mcnemar_p(np.sum(new > old), np.sum(old > new)))
-    )
+    paired_p = float(mcnemar_p(np.sum(new > old), np.sum(old > new)))
+    return Gain(gain=float(new.mean() - old.mean()), z=z, p=float(ndtr(-z)), mcnemar_p=paired_p)
 
 
 def paired_change(new: Floats, old: Floats) -> tuple[float, float, float]:
     """From two or more seeds each, of shape (seeds, texts): the gain, and a 95% interval over texts and seeds."""
     by_text = new.mean(axis=0) - old.mean(axis=0)
     variance = sum(part.var(ddof=1) / len(part) for part in (by_text, new.mean(axis=1), old.mean(axis=1)))
-    change, reach = float(by_text.mean()), Z_LIMIT * math.sqrt(variance)
+    change = float(by_text.mean())
+    reach = Z_LIMIT * math.sqrt(variance)
     return change, change - reach, change + reach
 
 
@@ -47,7 +49,8 @@ def rank_correlation(x: Floats, y: Floats) -> tuple[float, float, float]:
     if len(x) < 5 or not (np.ptp(x) and np.ptp(y)):
         return math.nan, math.nan, math.nan
     r = float(scipy.stats.spearmanr(x, y).statistic)
-    centre, reach = math.atanh(np.clip(r, -0.999999, 0.999999)), Z_LIMIT * math.sqrt((1 + r**2 / 2) / (len(x) - 3))
+    centre = math.atanh(np.clip(r, -0.999999, 0.999999))
+    reach = Z_LIMIT * math.sqrt((1 + r**2 / 2) / (len(x) - 3))
     return r, math.tanh(centre - reach), math.tanh(centre + reach)
 
 
@@ -56,12 +59,15 @@ def gap_closed(new: Floats, old: Floats, goal: Floats) -> tuple[float, float, fl
 
     The share is NaN unless `goal` is ahead, and its interval is NaN unless `goal` is significantly so.
     """
-    differences = np.stack([new - old, goal - old])
-    if not differences[1].mean() > 0:
+    gain_by_text = new - old
+    gap_by_text = goal - old
+    if not gap_by_text.mean() > 0:
         return math.nan, math.nan, math.nan
-    share = float(differences[0].mean() / differences[1].mean())
-    kinds, counts = np.unique(differences, axis=1, return_counts=True)
-    gains, gaps = kinds @ np.random.default_rng(0).multinomial(len(old), counts / len(old), _RESAMPLES).T
+    share = float(gain_by_text.mean() / gap_by_text.mean())
+    # Texts are of few kinds, so a resample is only a count of each.
+    kinds, counts = np.unique([gain_by_text, gap_by_text], axis=1, return_counts=True)
+    resamples = np.random.default_rng(0).multinomial(len(old), counts / len(old), _RESAMPLES)
+    gains, gaps = kinds @ resamples.T
     if np.mean(gaps <= 0) > 0.025:
         return share, math.nan, math.nan
     low, high = np.percentile(gains[gaps > 0] / gaps[gaps > 0], [2.5, 97.5])

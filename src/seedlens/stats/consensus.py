@@ -29,10 +29,14 @@ class ConsensusMap(NamedTuple):
 
 
 def consensus(raw_maps: NDArray[np.floating[Any]]) -> ConsensusMap:
-    """Each map is divided by its largest absolute value. Constant ones are left out, unless all are."""
-    used = comparable(raw_maps)[0]
+    """The mean of the models' maps, and how far each of its words can be relied on.
+
+    Each map is first divided by its largest absolute value. Constant ones are left out, unless all are.
+    """
+    used, _ = comparable(raw_maps)
     maps = normalise(raw_maps[used] if used.any() else raw_maps)
-    models, mean = len(maps), maps.mean(axis=0)
+    models = len(maps)
+    mean = maps.mean(axis=0)
     reliable = np.zeros(len(mean), bool)
     if used.sum() < FEWEST_MODELS:
         return ConsensusMap(mean, mean * np.nan, mean * np.nan, reliable)
@@ -51,7 +55,7 @@ def spearman_brown(pairwise_r: Floats, group: int) -> Floats:
 
 
 def seeds_needed(pairwise_r: float) -> float:
-    """The smallest group for which that reaches 0.95. NaN if the maps share nothing, when no group would do."""
+    """How many maps must be averaged for two such means to correlate at 0.95. NaN if the maps share nothing."""
     if not pairwise_r > 0:
         return math.nan
     return max(1, math.ceil(TARGET_R * (1 - pairwise_r) / ((1 - TARGET_R) * pairwise_r) - 1e-9))
@@ -62,13 +66,16 @@ def group_r(covariances: Floats, group: int) -> float:
     if 2 * group > len(covariances):
         return math.nan
     members = _groups(len(covariances), group)
-    first, second = members @ covariances
-    between, within = np.vecdot(first, members[1]), np.vecdot(first, members[0]) * np.vecdot(second, members[1])
+    in_first, in_second = members
+    with_first, with_second = members @ covariances
+    between = np.vecdot(with_first, in_second)
+    within = np.vecdot(with_first, in_first) * np.vecdot(with_second, in_second)
     return float(np.mean(between / np.sqrt(within.clip(min=1e-300))))
 
 
 @lru_cache(maxsize=32)
 def _groups(models: int, group: int) -> Floats:
+    """Random pairs of disjoint groups, of shape (2, draws, models): 1 for each member."""
     members = np.zeros((2, _DRAWS, models))
     np.put_along_axis(members, random_halves(models, _DRAWS)[..., :group], 1, axis=2)
     return members

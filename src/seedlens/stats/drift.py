@@ -17,17 +17,20 @@ _HALF_STAKED = 200
 
 class DriftAlarm:
     def __init__(self, reference: Iterable[float], false_alarm_rate: float) -> None:
-        self._scores, self._rate = sorted(reference), false_alarm_rate
-        self._bets, self._unstaked = np.zeros(len(_STAKES)), 1.0
+        self._scores = sorted(reference)
+        self._rate = false_alarm_rate
+        self._bets = np.zeros(len(_STAKES))
+        self._unstaked = 1.0
         self.seen = 0
         self.direction = 0  # once the alarm is raised: -1 if scores fell, and 1 if they rose
 
     def add(self, score: float) -> bool:
-        """Whether the alarm is raised, which it stays."""
+        """Take the stream's next score, and say whether the alarm is raised. Once raised, it stays so."""
         self.seen += 1
         if not self.direction:
             # With ties at their middle rank, this has mean 0 exactly.
-            below, up_to = bisect_left(self._scores, score), bisect_right(self._scores, score)
+            below = bisect_left(self._scores, score)
+            up_to = bisect_right(self._scores, score)
             rank = (below + up_to + 1) / (len(self._scores) + 1) - 1
             insort(self._scores, score)
             unstaked = _HALF_STAKED / (_HALF_STAKED + self.seen)

@@ -22,7 +22,7 @@ class Spread(NamedTuple):
 
 
 def z_statistic(highest: ArrayLike, lowest: ArrayLike, texts: int) -> Floats:
-    """The paper's equation 2. It lacks the factor 2 of the usual two-sample test."""
+    """How far apart two accuracies are, by the paper's equation 2. It lacks the usual two-sample test's factor 2."""
     gap = np.asarray(highest) - np.asarray(lowest)
     mean = (np.asarray(highest) + np.asarray(lowest)) / 2
     return np.divide(gap, np.sqrt(mean * (1 - mean) / texts), out=np.zeros(np.shape(gap)), where=gap != 0)
@@ -32,9 +32,10 @@ def spread(accuracies: Floats, texts: int) -> Spread:
     """The test between a set's extremes, with its one-sided p. NaN for an empty set."""
     if not len(accuracies):
         return Spread(*[math.nan] * 5)
-    lowest, highest = float(accuracies.min()), float(accuracies.max())
+    lowest = float(accuracies.min())
+    highest = float(accuracies.max())
     z = float(z_statistic(highest, lowest, texts))
-    return Spread(lowest, highest, round(highest - lowest, 12), z, float(ndtr(-z)))
+    return Spread(min=lowest, max=highest, epsilon=round(highest - lowest, 12), z=z, p=float(ndtr(-z)))
 
 
 def closest(accuracies: Floats, size: int) -> Indices:
@@ -46,6 +47,7 @@ def closest(accuracies: Floats, size: int) -> Indices:
 
 
 def best(accuracies: Floats, size: int) -> Indices:
+    """The `size` most accurate models, and the earliest ones on ties."""
     return np.sort(np.argsort(-accuracies, kind="stable")[:size])
 
 
@@ -66,5 +68,6 @@ def subsets(accuracies: Floats, texts: int, learned: NDArray[np.bool_]) -> list[
     chosen = [("all", np.arange(len(accuracies)))]
     for size in sizes:
         if 2 <= size <= len(pool) and size < len(accuracies):
-            chosen += [("closest", pool[closest(accuracies[pool], size)]), ("best", pool[best(accuracies[pool], size)])]
+            chosen.append(("closest", pool[closest(accuracies[pool], size)]))
+            chosen.append(("best", pool[best(accuracies[pool], size)]))
     return [*chosen, ("equivalent", pool[largest_equivalent(accuracies[pool], texts)])]

@@ -16,7 +16,7 @@ _TRIED_PER_STEP = 4
 
 
 def _moments(values: Floats) -> tuple[Floats, Floats]:
-    """Over the texts that have a value. A feature that never varies gets the scale 1, and so no weight."""
+    """Each feature's mean and scale, where it has a value. One that never varies gets the scale 1, so no weight."""
     known = np.ma.masked_invalid(values)
     deviation = known.std(axis=0).filled(0)
     return known.mean(axis=0).filled(0), np.where(deviation > 1e-12, deviation, 1)
@@ -34,38 +34,51 @@ class _CrossValidation:
         folds = np.empty(len(classes), np.intp)
         folds[order[np.argsort(classes[order], kind="stable")]] = np.arange(len(classes)) % _FOLDS
         folds[np.bincount(classes)[classes] < 2] = -1
-        self._classes, self._held_out = classes, [folds == fold for fold in np.unique(folds[folds >= 0])]
+        self._classes = classes
+        self._held_out = [folds == fold for fold in np.unique(folds[folds >= 0])]
 
     def losses(self, z: Floats, c: float) -> Floats:
         """Each text's log loss when its fold is held out."""
-        classes, losses = self._classes, np.zeros(len(z))
+        classes = self._classes
+        losses = np.zeros(len(z))
         for held in self._held_out:
             probabilities = _fit(z[~held], classes[~held], c).predict_proba(z[held])
-            losses[held] = -np.log(np.take_along_axis(probabilities, classes[held, None], 1)[:, 0].clip(1e-15))
+            of_true_class = np.take_along_axis(probabilities, classes[held, None], 1)[:, 0]
+            losses[held] = -np.log(of_true_class.clip(1e-15))
         return losses
 
     def best_penalty(self, z: Floats) -> float:
+        """The inverse strength of the penalty that gives the lowest held-out loss."""
         return min(PENALTIES, key=lambda c: self.losses(z, c).mean())
 
 
 def fit_regression(values: Floats, classes: Indices) -> Regression:
-    """`values` has shape (texts, features), and `classes` holds every class from 0 up."""
+    """Learn `classes`, which holds every class from 0 up, from `values` of shape (texts, features)."""
     mean, scale = _moments(values)
     z = standardise(values, mean, scale)
-    fitted = _fit(z, classes, c := _CrossValidation(classes).best_penalty(z), tolerance=1e-10)
-    coefficients, intercepts = fitted.coef_, fitted.intercept_
-    if len(coefficients) == 1:
-        coefficients, intercepts = np.vstack([-coefficients, coefficients]), np.hstack([-intercepts, intercepts])
+    c = _CrossValidation(classes).best_penalty(z)
+    fitted = _fit(z, classes, c, tolerance=1e-10)
+    coefficients = fitted.coef_
+    intercepts = fitted.intercept_
+    if len(coefficients) == 1:  # of two classes, scikit-learn gives only the second's
+        coefficients = np.vstack([-coefficients, coefficients])
+        intercepts = np.hstack([-intercepts, intercepts])
     return Regression(mean, scale, coefficients, intercepts, c)
 
 
 def select_features(
     base: Floats, candidates: Floats, classes: Indices, most: int, exactly: bool = False
 ) -> Sequence[int]:
-    """Add candidates one at a time while one lowers the held-out loss by over its standard error, or up to `most`."""
-    z, offered = (standardise(values, *_moments(values)) for values in (base, candidates))
+    """Choose up to `most` columns of `candidates` to add to `base`. Both have shape (texts, features).
+
+    They are added one at a time, while one lowers the held-out loss by over its standard error. With `exactly`, the
+    best is added whether it helps or not.
+    """
+    z = standardise(base, *_moments(base))
+    offered = standardise(candidates, *_moments(candidates))
     folds = _CrossValidation(classes)
-    c, chosen = max(folds.best_penalty(z), 0.1), list[int]()
+    c = max(folds.best_penalty(z), 0.1)
+    chosen: list[int] = []
     losses = folds.losses(z, c)
     while len(chosen) < min(most, offered.shape[1]):
         promising = [i for i in _by_promise(z, offered, classes, c) if i not in chosen][:_TRIED_PER_STEP]
@@ -73,8 +86,10 @@ def select_features(
         helpful = [i for i, gain in gains.items() if exactly or gain.mean() > gain.std() / np.sqrt(len(gain))]
         if not helpful:
             break
-        chosen.append(best := max(helpful, key=lambda i: gains[i].mean()))
-        z, losses = np.column_stack([z, offered[:, best]]), losses - gains[best]
+        best = max(helpful, key=lambda i: gains[i].mean())
+        chosen.append(best)
+        z = np.column_stack([z, offered[:, best]])
+        losses = losses - gains[best]
     return chosen
 
 

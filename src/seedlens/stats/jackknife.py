@@ -22,7 +22,8 @@ def pair_means_without_each(by_pair: Floats) -> Floats:
 
 def over_pairs(by_pair: Floats, used: NDArray[np.bool_]) -> tuple[float, Floats]:
     """`pair_mean` of a matrix between the `used` models, and its value without each model, used or not."""
-    without_each = np.full(len(used), mean := pair_mean(by_pair))
+    mean = pair_mean(by_pair)
+    without_each = np.full(len(used), mean)
     if len(by_pair) > 2:
         without_each[used] = pair_means_without_each(by_pair)
     return mean, without_each
@@ -44,7 +45,7 @@ def mean_over_texts(by_text: Floats, without_each: Floats) -> tuple[float, float
 
 
 def mean_over_pairs(texts: Sequence[tuple[float, Floats]]) -> tuple[float, float, float]:
-    """`mean_over_texts`, from each text's `over_pairs`."""
+    """The mean over texts of an agreement between pairs of models, with its interval, from each text's `over_pairs`."""
     if not texts:
         return math.nan, math.nan, math.nan
     by_text, without_each = map(np.array, zip(*texts, strict=True))
@@ -52,7 +53,7 @@ def mean_over_pairs(texts: Sequence[tuple[float, Floats]]) -> tuple[float, float
 
 
 def mean_over_both(values: Floats) -> tuple[float, float, float]:
-    """`mean_over_texts` of scores of shape (texts, models). Missing ones are passed over."""
+    """The mean of scores of shape (texts, models), with an interval over both. Missing scores are passed over."""
     values = values[np.isfinite(values).any(axis=-1)] if len(values) else values
     if not len(values):
         return math.nan, math.nan, math.nan
@@ -62,10 +63,11 @@ def mean_over_both(values: Floats) -> tuple[float, float, float]:
 
 
 def split_half_interval(maps: Floats) -> tuple[float, float]:
-    """For the value that `split_half_r` tends to with ever more models: the share of variance that is signal."""
+    """An interval for the share of variance that is signal, which `split_half_r` tends to with ever more models."""
     if len(maps) < FEWEST_MODELS:
         return math.nan, math.nan
-    shared, means = covariances(maps), maps.mean(axis=1)
+    shared = covariances(maps)
+    means = maps.mean(axis=1)
     total = (np.add.outer(shared.diagonal(), shared.diagonal()) + np.subtract.outer(means, means) ** 2) / 2
     without_each = pair_means_without_each(shared) / pair_means_without_each(total)
     return interval(pair_mean(shared) / pair_mean(total), without_each)

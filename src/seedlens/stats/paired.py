@@ -20,11 +20,13 @@ class PairedTests(NamedTuple):
 
 def mcnemar_p(only_first: ArrayLike, only_second: ArrayLike) -> Floats:
     """Exact two-sided p, from the counts of texts that only one of two models gets right."""
-    fewer, both = np.minimum(only_first, only_second), np.add(only_first, only_second)
+    fewer = np.minimum(only_first, only_second)
+    both = np.add(only_first, only_second)
     return np.minimum(1, 2 * scipy.stats.binom.cdf(fewer, both, 0.5))
 
 
 def holm(p: Floats) -> Floats:
+    """Correct p-values for their number, by Holm's step-down method."""
     order = np.argsort(p)
     corrected = np.empty(len(p))
     corrected[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
@@ -36,24 +38,27 @@ def tost_margin(only_first: Floats, only_second: Floats, texts: int) -> Floats:
 
     Unlike Wald's test, it does not shrink to 0 when two models happen to agree on a small test set.
     """
-    more, fewer = np.maximum(only_first, only_second), np.minimum(only_first, only_second)
-    low, high = (more - fewer) / texts, np.ones(np.shape(more))
-    for _ in range(50):
+    more = np.maximum(only_first, only_second)
+    fewer = np.minimum(only_first, only_second)
+    low = (more - fewer) / texts
+    high = np.ones(np.shape(more))
+    for _ in range(50):  # bisection
         margin = (low + high) / 2
         b = (2 * texts - more + fewer) * margin - more - fewer
         rarer_share = (np.sqrt(b**2 + 8 * texts * fewer * margin * (1 - margin)) - b) / (4 * texts)
         deviation = np.sqrt(texts * (2 * rarer_share + margin * (1 - margin)))
         rejects = texts * margin - (more - fewer) > ndtri(1 - LEVEL) * deviation
-        low, high = np.where(rejects, low, margin), np.where(rejects, margin, high)
+        low = np.where(rejects, low, margin)
+        high = np.where(rejects, margin, high)
     return high
 
 
 def paired_tests(correct: NDArray[np.bool_]) -> PairedTests:
-    """Over every pair of two or more models. `correct` has shape (models, texts)."""
+    """Test every pair of two or more models for a difference and for equivalence. `correct` is (models, texts)."""
     wins = correct.astype(np.float64) @ (~correct).T
     pairs = np.triu_indices(len(correct), 1)
     # Millions of pairs share a few thousand distinct counts.
     counts, inverse = np.unique(wins[pairs] + 1j * wins.T[pairs], return_inverse=True)
     p = holm(mcnemar_p(counts.real, counts.imag)[inverse])
     margin = tost_margin(counts.real, counts.imag, correct.shape[1]).max()
-    return PairedTests(int(np.sum(p < LEVEL)), float(p.min()), float(margin))
+    return PairedTests(different_pairs=int(np.sum(p < LEVEL)), mcnemar_p=float(p.min()), tost_margin=float(margin))

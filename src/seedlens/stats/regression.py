@@ -10,7 +10,7 @@ from seedlens.stats.arrays import Floats
 
 
 def standardise(values: Floats, mean: Floats, scale: Floats) -> Floats:
-    """A missing value stands at the training mean, where it favours no class."""
+    """Turn (texts, features) values into standard scores. A missing one stands at the mean, and favours no class."""
     return np.nan_to_num((values - mean) / scale)
 
 
@@ -22,12 +22,15 @@ class Regression(NamedTuple):
     c: float
 
     def probabilities(self, z: Floats) -> Floats:
+        """Shape (texts, classes), from standard scores of shape (texts, features)."""
         logits = z @ self.coefficients.T + self.intercepts
         return softmax(logits / 2 if len(self.intercepts) == 2 else logits, axis=1)
 
     def as_data(self) -> dict[str, Any]:
+        """The fields as lists and numbers, for JSON."""
         return {name: np.asarray(value).tolist() for name, value in self._asdict().items()}
 
     @classmethod
     def from_data(cls, plain: Mapping[str, Any]) -> Self:
+        """Read back what `as_data` gave."""
         return cls._make(plain[name] if name == "c" else np.array(plain[name]) for name in cls._fields)

@@ -19,7 +19,8 @@ def shuffled_classes(labels: Sequence[str]) -> list[Indices]:
 def balanced(labels: Sequence[str]) -> list[int]:
     """As many indices of each class as the smallest has."""
     classes = shuffled_classes(labels)
-    return sorted(np.concatenate([members[: min(map(len, classes))] for members in classes]).tolist())
+    smallest = min(map(len, classes))
+    return sorted(np.concatenate([members[:smallest] for members in classes]).tolist())
 
 
 def stratified_order(labels: Sequence[str]) -> list[int]:

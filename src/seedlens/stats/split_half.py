@@ -17,10 +17,12 @@ def random_halves(models: int, splits: int) -> Indices:
 def _pairs_and_members(models: int, splits: int) -> tuple[Indices, Floats, Indices]:
     """Each split's pairs as flat indices, the members of its first half, and any model that sits it out."""
     halves = random_halves(models, splits)
+    first, second = halves
     members = np.zeros((splits, models))
-    np.put_along_axis(members, halves[0], 1, axis=1)
-    left_out = (sum(range(models)) - halves.sum(axis=(0, 2)))[:, None][:, : models % 2]
-    return halves[0] * models + halves[1], members, left_out
+    np.put_along_axis(members, first, 1, axis=1)
+    missing_from_sum = sum(range(models)) - halves.sum(axis=(0, 2))
+    left_out = missing_from_sum[:, None][:, : models % 2]
+    return first * models + second, members, left_out
 
 
 def split_half_r(maps: Floats, splits: int) -> Floats:

@@ -15,7 +15,7 @@ from seedlens.stats.split_half import split_half_r
 
 
 class Stability(NamedTuple):
-    """docs/results.md defines each field, as a column of stability.csv."""
+    """How far the maps of one text agree. docs/results.md defines each field, as a column of stability.csv."""
 
     maps: int
     constant_maps: int
@@ -43,20 +43,24 @@ class Measured(NamedTuple):
 
 
 def measure(raw_maps: NDArray[np.floating[Any]], splits: int, top_words: int) -> Measured:
-    """`raw_maps` has shape (models, words), with NaN where a model scored no word."""
+    """Measure how far one text's maps agree. `raw_maps` is (models, words), with NaN where a word has no score."""
     used, maps = comparable(raw_maps)
     models, words = maps.shape
-    counts = models, int(np.isfinite(raw_maps[~used]).any(axis=1).sum()), words
+    constant_maps = int(np.isfinite(raw_maps[~used]).any(axis=1).sum())
     if models < 2:
-        return Measured(Stability(*counts), np.full(len(used), np.nan))
+        return Measured(Stability(models, constant_maps, words), np.full(len(used), np.nan))
 
     pairwise, without_each = jackknife.over_pairs(agreement.correlations(maps), used)
-    halves, ranks, top = split_half_r(maps, splits), scipy.stats.rankdata(maps, axis=1), min(top_words, words)
+    halves = split_half_r(maps, splits)
+    ranks = scipy.stats.rankdata(maps, axis=1)
+    top = min(top_words, words)
     splits_low, splits_high = np.percentile(halves, [2.5, 97.5])
     split_half_low, split_half_high = jackknife.split_half_interval(maps)
     pairwise_low, pairwise_high = jackknife.interval(pairwise, without_each[used])
     stability = Stability(
-        *counts,
+        maps=models,
+        constant_maps=constant_maps,
+        words=words,
         split_half_r=float(halves.mean()),
         splits_low=splits_low,
         splits_high=splits_high,

@@ -23,6 +23,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 def _only_member(path: Path) -> Any:
+    """Open the one file in a zip archive."""
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX/")]
         if len(names) != 1:
@@ -40,9 +41,10 @@ COMPRESSIONS: dict[str, Callable[[Path], Any]] = {
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    """Open a user's text file, compressed or not. Any fault in reading it becomes an `InputError`."""
     try:
-        raw = COMPRESSIONS.get(path.suffix.lower(), partial(open, mode="rb"))(path)
-        with io.TextIOWrapper(raw, "utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
+        open_bytes = COMPRESSIONS.get(path.suffix.lower(), partial(open, mode="rb"))
+        with io.TextIOWrapper(open_bytes(path), "utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
             yield file
     except UnicodeError as error:
         raise InputError(
@@ -54,11 +56,13 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 
 
 def decode(path: Path, encoding: str) -> str:
+    """The whole text of a user's file, compressed or not."""
     with open_text(path, encoding) as file:
         return file.read()
 
 
 def headers(path: Path, encoding: str) -> Iterator[Header]:
+    """Each of the file's first lines, split at each separator, as a row that could be the header."""
     with open_text(path, encoding) as file:
         start = io.StringIO(file.read(_HEADER_CHARACTERS), newline="")
     for skipped, line in enumerate(islice(start, LINES_TO_FIND_HEADER)):
@@ -67,10 +71,12 @@ def headers(path: Path, encoding: str) -> Iterator[Header]:
             readings = [partial(read, csv.QUOTE_MINIMAL)]
             if separator in "\t|":  # such files are often written with no quoting, so that a text may open with a quote
                 readings.append(partial(read, csv.QUOTE_NONE))
-            yield Header(skipped + 1, next(csv.reader([line], delimiter=separator, skipinitialspace=True)), readings)
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            yield Header(skipped + 1, cells, readings)
 
 
 def _rows(path: Path, encoding: str, skipped: int, separator: str, quoting: Literal[0, 3]) -> Rows:
+    """Read the table below the first `skipped` lines."""
     with open_text(path, encoding) as file:
         lines = islice(file, skipped, None)
         reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 LINES_TO_FIND_HEADER = 50
 
-Rows = Iterable[tuple[int, Sequence[str]]]  # each with the line on which it starts
+type Rows = Iterable[tuple[int, Sequence[str]]]  # each with the line on which it starts
 
 
 class Header(NamedTuple):

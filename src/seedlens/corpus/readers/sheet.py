@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,16 +16,20 @@ _MISSING = ("", "na", "n/a", "#n/a", "nan")
 
 @dataclass(frozen=True)
 class Sheet:
+    """The columns that were asked for, under the names by which they were asked for."""
+
     path: Path
     lines: list[int]  # where each row starts in the file
     columns: dict[str, list[str]]
 
     def error(self, row: int, problem: str) -> InputError:
+        """An error that points the user to a row's line in the file."""
         return InputError(f"{self.path}, line {self.lines[row]}: {problem}")
 
     def filled(self, column: str) -> list[str]:
         """A column in which no cell may be empty."""
-        if "" in (cells := self.columns[column]):
+        cells = self.columns[column]
+        if "" in cells:
             raise self.error(cells.index(""), f"the column {column!r} is empty. Fill it in or delete the row.")
         return cells
 
@@ -33,15 +37,24 @@ class Sheet:
         """A column of numbers, with decimal points or commas and percent signs. Missing ones are NaN."""
         numbers = []
         for row, cell in enumerate(self.columns[column]):
-            try:
-                plain = cell.removesuffix("%").replace(",", ".").replace("−", "-")
-                number = math.nan if cell.lower() in _MISSING else float(plain) / (100 if cell.endswith("%") else 1)
-            except ValueError:
-                number = math.inf
-            if math.isinf(number):
+            number = _number(cell)
+            if number is None:
                 raise self.error(row, f"{column} is {cell!r}. Write a plain number, such as 0.95.")
             numbers.append(number)
         return numbers
+
+
+def _number(cell: str) -> float | None:
+    """A cell's value: NaN if it is missing, and None if it is no finite number."""
+    if cell.lower() in _MISSING:
+        return math.nan
+    try:
+        number = float(cell.removesuffix("%").replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    if math.isinf(number):
+        return None
+    return number / 100 if cell.endswith("%") else number
 
 
 def column_key(name: str) -> str:
@@ -50,8 +63,10 @@ def column_key(name: str) -> str:
 
 
 def possible_headers(path: Path, encoding: str) -> list[Header]:
+    """Every row that could be the header, read by the format that the file's name suggests."""
     found: Iterable[Header]
-    match (path.with_suffix("") if path.suffix.lower() in delimited.COMPRESSIONS else path).suffix.lower():
+    uncompressed = path.with_suffix("") if path.suffix.lower() in delimited.COMPRESSIONS else path
+    match uncompressed.suffix.lower():
         case _ if path.is_dir():
             found = [folder_header(path, encoding)]
         case ".xlsx" | ".xlsm":
@@ -68,11 +83,13 @@ def possible_headers(path: Path, encoding: str) -> list[Header]:
 
 
 def read_sheet(path: Path, required: Sequence[str], optional: Sequence[str] = (), encoding: str = "utf-8") -> Sheet:
-    """The named columns, found whatever their case, with the spaces around each cell removed."""
-    return read_from(path, _find_header(path, possible_headers(path, encoding), required), required, optional)
+    """Read the named columns of a table in any format, whatever their case, without the spaces around each cell."""
+    header = _find_header(path, possible_headers(path, encoding), required)
+    return read_from(path, header, required, optional)
 
 
 def read_from(path: Path, header: Header, required: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
+    """Read the named columns under `header`, in the first of its ways that works."""
     errors = []
     for reading in header.readings:
         try:
@@ -83,19 +100,24 @@ def read_from(path: Path, header: Header, required: Sequence[str], optional: Seq
 
 
 def _find_header(path: Path, headers: Sequence[Header], required: Sequence[str]) -> Header:
+    """The first row with every required column. If there is none, the error shows the likeliest row."""
+
     def missing(cells: Sequence[str]) -> list[str]:
         return [name for name in required if column_key(name) not in map(column_key, cells)]
 
+    def likelihood(header: Header) -> tuple[int, bool, int, int, Sequence[str]]:
+        return -len(missing(header.cells)), len(header.cells) > 1, -header.line, len(header.cells), header.cells
+
     fitting = [header for header in headers if not missing(header.cells)]
-    if len(worksheets := list(dict.fromkeys(header.worksheet for header in fitting))) > 1:
+    worksheets = list(dict.fromkeys(header.worksheet for header in fitting))
+    if len(worksheets) > 1:
         raise InputError(
             f"{path} has these columns on several worksheets: {', '.join(worksheets)}. Keep one, or put all the rows "
             "on one, with a `split` column if they are splits."
         )
     if fitting:
         return fitting[0]
-    ranked = [((-len(missing(h.cells)), len(h.cells) > 1, -h.line, len(h.cells)), h.cells) for h in headers]
-    found = max(ranked, default=((), []))[1]
+    found = max(headers, key=likelihood).cells if headers else []
     raise InputError(
         f"{path} has no column named {' or '.join(map(repr, missing(found)))}. "
         f"Columns found: {', '.join(repr(name[:40]) for name in found[:20]) or 'none'}. "
@@ -103,8 +125,17 @@ def _find_header(path: Path, headers: Sequence[Header], required: Sequence[str])
     )
 
 
+def _filled_rows(raw: Rows) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not blank, without the spaces around their cells."""
+    for line, row in raw:
+        cells = [cell.strip() for cell in row]
+        if any(cells):
+            yield line, cells
+
+
 def _parse(path: Path, raw: Rows, required: Sequence[str], optional: Sequence[str]) -> Sheet:
-    rows = ((line, cells) for line, row in raw if any(cells := [cell.strip() for cell in row]))
+    """Collect the named columns from rows that start with their header."""
+    rows = _filled_rows(raw)
     header_line, names = next(rows)
     header = list(map(column_key, names))
     while not header[-1]:

@@ -8,12 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+lazy import pyarrow.parquet as pq
+lazy from openpyxl import load_workbook
+lazy from openpyxl.utils.escape import unescape
+
 from seedlens.corpus.readers.delimited import open_text
 from seedlens.corpus.readers.header import LINES_TO_FIND_HEADER, Header
 from seedlens.errors import InputError
 
 
 def _cell(value: Any) -> str:
+    """A typed value as a CSV file would hold it."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list) else str(value)
@@ -22,9 +27,7 @@ def _cell(value: Any) -> str:
 
 
 def workbook_headers(path: Path) -> Iterator[Header]:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
+    """Each of the first rows of each worksheet, as a row that could be the header."""
     try:
         with path.open("rb") as file:
             for worksheet in load_workbook(file, read_only=True, data_only=True).worksheets:
@@ -39,8 +42,9 @@ def workbook_headers(path: Path) -> Iterator[Header]:
 
 
 def json_header(path: Path, encoding: str) -> Header:
-    """One object on each line, or one array of objects."""
-    records, line = list[tuple[int, Any]](), 1
+    """Present as a table a file with one JSON object on each line, or with one array of objects."""
+    records: list[tuple[int, Any]] = []
+    line = 1
     try:
         with open_text(path, encoding) as file:
             for line, text in enumerate(file, start=1):
@@ -59,8 +63,7 @@ def json_header(path: Path, encoding: str) -> Header:
 
 
 def parquet_header(path: Path) -> Header:
-    import pyarrow.parquet as pq
-
+    """Present a Parquet file as a table of text."""
     try:
         with pq.ParquetFile(path) as file:
             return records_header(list(enumerate(file.read().to_pylist(), start=1)))
@@ -69,7 +72,8 @@ def parquet_header(path: Path) -> Header:
 
 
 def records_header(records: Sequence[tuple[int, Mapping[str, Any]]]) -> Header:
-    names = list({name: None for _, record in records for name in record})
+    """Present records, each with its line, as a table that has a column for every key."""
+    names = list(dict.fromkeys(name for _, record in records for name in record))
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         yield 1, names
