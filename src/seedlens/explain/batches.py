@@ -11,6 +11,7 @@ from torch import Tensor
 
 from seedlens.models.batch import Batch, TokenIds, by_length
 from seedlens.models.encoder import Encoder
+from seedlens.models.torch_internals import is_out_of_memory
 
 # The logits, of shape (texts, classes), and each text's relevance, usually of shape (tokens,).
 type Explained = tuple[Tensor, Sequence[Tensor]]
@@ -67,7 +68,7 @@ def apply(
         try:
             logits, relevances = method(batch, wanted)
         except RuntimeError as error:
-            if len(indices) == 1 or not _is_out_of_memory(error):
+            if len(indices) == 1 or not is_out_of_memory(error):
                 raise
         else:
             for index, relevance, of_text in zip(indices, relevances, logits.detach().cpu(), strict=True):
@@ -83,11 +84,6 @@ def apply(
         for indices, batch in by_length(texts, device):
             attempt(indices, batch)
     return [maps[index] for index in range(len(texts))]
-
-
-def _is_out_of_memory(error: RuntimeError) -> bool:
-    # Only the GPU's allocator has an exception of its own.
-    return isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error)
 
 
 @contextmanager

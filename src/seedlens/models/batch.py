@@ -44,7 +44,8 @@ def in_order(texts: Sequence[TokenIds], order: list[int], device: torch.device) 
     for index in order:
         if chosen and tokens + len(texts[index]) > _TOKENS_PER_BATCH[device.type]:
             yield chosen, Batch([texts[i] for i in chosen], device)
-            chosen, tokens = [], 0
+            chosen = []
+            tokens = 0
         chosen.append(index)
         tokens += len(texts[index])
     if chosen:

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from seedlens.errors import InputError
 from seedlens.models.machine import Machine
+from seedlens.models.torch_internals import onednn_has_bfloat16
 
 
 def choose_device(wanted: str | torch.device = "auto") -> torch.device:
@@ -25,9 +26,10 @@ def choose_device(wanted: str | torch.device = "auto") -> torch.device:
 
 
 def has_bfloat16(device: torch.device) -> bool:
+    """Whether the device can train in bfloat16."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return onednn_has_bfloat16()
 
 
 @contextmanager

@@ -83,7 +83,8 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, batch: Batch, drop: Elementwise, first_only: bool, trace: Trace | None) -> Tensor:
         qkv = _step(self.qkv, x)
-        attention, contexts = [], []
+        attention = []
+        contexts = []
         for run in batch.by_run(qkv.y):
             q, k, v = split_qkv(run, self.heads)
             q = q[:, :, :1] if first_only else q

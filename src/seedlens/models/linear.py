@@ -1,14 +1,12 @@
 """The linear layer, on the fastest matrix product that torch has for the device."""
 
-import os
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-# oneDNN keeps about 1 MB for each matrix shape that it has seen, and every packed batch has its own shapes.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
-os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
+from seedlens.models.torch_internals import onednn_linear
+
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
@@ -20,11 +18,10 @@ def _suits_onednn(x: Tensor) -> bool:
 def project(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`x @ weight.T + bias`, outside autograd.
 
-    torch sends float32 products to MKL, which reaches half of oneDNN's speed on recent AMD processors. The oneDNN
-    operator is the one that torch.compile emits. It is hundreds of times slower if `weight` is a slice with gaps.
+    torch sends float32 products to MKL, which reaches half of oneDNN's speed on recent AMD processors.
     """
     if _suits_onednn(x):
-        return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+        return onednn_linear(x, weight, bias)
     return nn.functional.linear(x, weight, bias)
 
 

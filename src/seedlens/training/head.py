@@ -17,15 +17,18 @@ def fit_head(encoder: Encoder, texts: Sequence[TokenIds], targets: Tensor) -> No
     features = head.weight.new_empty(len(texts), head.weight.shape[1], dtype=torch.float64)
     with torch.no_grad():
         for indices, batch in by_length(texts, encoder.device):
-            encoder.classify(encoder.embed(batch), batch, trace=(trace := Trace()))
+            trace = Trace()
+            encoder.classify(encoder.embed(batch), batch, trace=trace)
             features[indices] = trace.head[-1].x.double()
-    weight, bias = (torch.zeros_like(p, dtype=torch.float64, requires_grad=True) for p in (head.weight, head.bias))
+    weight = torch.zeros_like(head.weight, dtype=torch.float64, requires_grad=True)
+    bias = torch.zeros_like(head.bias, dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([weight, bias], max_iter=_MOST_STEPS, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
         errors = torch.nn.functional.cross_entropy(features @ weight.T + bias, targets, reduction="sum")
-        (total := errors + weight.square().sum() / 2).backward()
+        total = errors + weight.square().sum() / 2
+        total.backward()
         return total.detach()
 
     optimizer.step(loss)

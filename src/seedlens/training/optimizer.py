@@ -4,15 +4,19 @@ from collections.abc import Iterable
 
 import torch
 from torch import Tensor
-from torch.optim.adamw import adamw
+
+from seedlens.models.torch_internals import scaled_adamw_step
 
 
 class ClippedAdamW:
     """On torch's functional form. Its class takes no clipping factor, and spends 0.7 s importing the compiler."""
 
     def __init__(self, parameters: Iterable[Tensor], weight_decay: float, max_grad_norm: float) -> None:
-        self._parameters, self._weight_decay, self._max_norm = list(parameters), weight_decay, max_grad_norm
-        self._means, self._squares = ([torch.zeros_like(p) for p in self._parameters] for _ in range(2))
+        self._parameters = list(parameters)
+        self._weight_decay = weight_decay
+        self._max_norm = max_grad_norm
+        self._means = [torch.zeros_like(p) for p in self._parameters]
+        self._squares = [torch.zeros_like(p) for p in self._parameters]
         self._steps = [p.new_zeros((), dtype=torch.float32) for p in self._parameters]
 
     def step(self, rate: float) -> None:
@@ -20,23 +24,15 @@ class ClippedAdamW:
         gradients = [p.grad for p in self._parameters if p.grad is not None]
         # The fused step divides gradients by this, so clipping needs no pass of its own.
         excess = ((torch.nn.utils.get_total_norm(gradients) + 1e-6) / self._max_norm).clamp(min=1).float()
-        with torch.no_grad():
-            adamw(
-                self._parameters,
-                gradients,
-                self._means,
-                self._squares,
-                max_exp_avg_sqs=[],
-                state_steps=self._steps,
-                fused=True,
-                grad_scale=excess,
-                amsgrad=False,
-                beta1=0.9,
-                beta2=0.999,
-                lr=rate,
-                weight_decay=self._weight_decay,
-                eps=1e-8,
-                maximize=False,
-            )
+        scaled_adamw_step(
+            self._parameters,
+            gradients,
+            self._means,
+            self._squares,
+            self._steps,
+            divisor=excess,
+            rate=rate,
+            weight_decay=self._weight_decay,
+        )
         for parameter in self._parameters:
             parameter.grad = None
