@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ class Consensus(Explanation):
 
     @property
     def unanimous(self) -> bool:
+        """Whether every model gives the same class."""
         return len(self.votes) == 1
 
     @property
@@ -38,17 +39,29 @@ class Consensus(Explanation):
         votes = ", ".join(f"{count} for {label}" for label, count in self.votes.items())
         return f"{super().summary}. The models disagree: {votes}. The map is that of the {len(self.seeds)}"
 
-    def _emphasised(self) -> Any:
+    def _emphasised(self) -> NDArray[np.bool_]:
         return self.reliable
 
 
 def combine(by_seed: Mapping[int, Explanation]) -> Consensus:
+    """The consensus of several models' explanations of one text."""
     labels = [found.label for found in by_seed.values()]
     seeds = [seed for seed, agrees in zip(by_seed, in_majority(np.array(labels)), strict=True) if agrees]
-    first, maps = by_seed[seeds[0]], [by_seed[seed].relevance for seed in seeds]
-    mean, low, high, reliable = statistics.consensus(maps)
-    probability = float(np.mean([by_seed[seed].probability for seed in seeds]))
-    votes, needed = dict(Counter(labels).most_common()), statistics.seeds_needed(maps)
+    majority = [by_seed[seed] for seed in seeds]
+    maps = [found.relevance for found in majority]
+    combined = statistics.consensus(maps)
+    first = majority[0]
     return Consensus(
-        first.text, first.words, first.spans, mean, first.label, probability, low, high, reliable, seeds, votes, needed
+        text=first.text,
+        words=first.words,
+        spans=first.spans,
+        relevance=combined.mean,
+        label=first.label,
+        probability=float(np.mean([found.probability for found in majority])),
+        low=combined.low,
+        high=combined.high,
+        reliable=combined.reliable,
+        seeds=seeds,
+        votes=dict(Counter(labels).most_common()),
+        seeds_needed=statistics.seeds_needed(maps),
     )

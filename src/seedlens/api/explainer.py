@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from seedlens.api.explanation import Explanation, KeySet, NewTexts
+from seedlens.api.explanation import Explanation, KeySet
+from seedlens.api.new_texts import NewTexts
 from seedlens.complexity.key_sets import find_key_sets
 from seedlens.corpus.clean import Cleaning
 from seedlens.errors import InputError
@@ -18,9 +19,12 @@ from seedlens.explain.words import WordExplainer
 from seedlens.models.classifier import Classifier
 from seedlens.models.device import choose_device
 from seedlens.models.store import Base, seed_from
+lazy from seedlens.models.exchange import copy_classifier, import_classifier  # a study's models need no transformers
 
 
 class Explainer:
+    """Explains one classifier's decisions. LRP starts from the layer `start_layer`, unless a call gives another."""
+
     @torch.inference_mode(False)
     def __init__(
         self,
@@ -38,8 +42,6 @@ class Explainer:
         if dtype not in (torch.float32, torch.float64):
             raise InputError(f"LRP divides by values near zero, which {dtype} cannot hold. Use float32 or float64.")
         if not isinstance(model, Classifier):
-            from seedlens.models.exchange import copy_classifier  # a study's own models need no transformers
-
             model, stored_language = copy_classifier(model, tokenizer, dtype)
             language = language or stored_language
         model.encoder.to(choose_device(device))
@@ -60,8 +62,6 @@ class Explainer:
         dtype: torch.dtype = torch.float32,
     ) -> Self:
         """Load a fine-tuned classifier from a folder or the Hugging Face hub."""
-        from seedlens.models.exchange import import_classifier
-
         classifier, stored_language = import_classifier(fspath(name_or_folder), dtype)
         return cls(classifier, None, language or stored_language, device, dtype)
 
@@ -79,24 +79,28 @@ class Explainer:
         """One explanation of the predicted class for each text. Spans index the texts as they were passed."""
         new = NewTexts(texts, self._cleaning, self.language)
         maps = self._explain(new.cleaned, new.spans, method, self._layer(start_layer))
-        return [Explanation(*given, *found) for given, found in zip(new.as_given(), maps, strict=True)]
+        return [
+            Explanation(given.text, given.words, given.spans, found.relevance, found.label, found.probability)
+            for given, found in zip(new.as_given(), maps, strict=True)
+        ]
 
     @torch.inference_mode(False)
     def key_sets(self, texts: str | Iterable[str], recognizer: str = "search") -> list[KeySet]:
         """For each text, words whose masking changes the decision, as checked by calling the model."""
-        new, masker = NewTexts(texts, self._cleaning, self.language), Masker(self._classifier)
+        new = NewTexts(texts, self._cleaning, self.language)
+        masker = Masker(self._classifier)
         key_sets = find_key_sets(masker, masker.prepare(new.cleaned, new.spans), recognizer)
         return [
             KeySet(
-                text,
-                [words[i] for i in found.words],
-                [spans[i] for i in found.words],
-                found.label,
-                found.label_after,
-                found.first_size,
-                found.masked_label,
+                text=given.text,
+                words=[given.words[i] for i in found.words],
+                spans=[given.spans[i] for i in found.words],
+                label=found.label,
+                label_after=found.label_after,
+                first_size=found.first_size,
+                masked_label=found.masked_label,
             )
-            for (text, words, spans), found in zip(new.as_given(), key_sets, strict=True)
+            for given, found in zip(new.as_given(), key_sets, strict=True)
         ]
 
     def token_relevance(

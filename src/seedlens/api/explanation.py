@@ -1,15 +1,16 @@
-"""What every explainer does with the texts that a user passes, and what it gives back."""
+"""What explainers give back."""
 
-import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
+lazy import pandas as pd
 
-from seedlens.corpus.clean import MAX_CHARACTERS, Cleaning
-from seedlens.errors import InputError
 from seedlens.stats.arrays import Floats
+from seedlens.stats.maps import normalise
+lazy from seedlens.corpus.word_table import Text
+lazy from seedlens.report.environment import environment
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Explanation:
     label: str
     probability: float
 
-    _BY_WORD: ClassVar[tuple[str, ...]] = ("relevance",)
+    _BY_WORD: ClassVar[tuple[str, ...]] = ("relevance",)  # the fields that have a value for each word
 
     @property
     def unseen_words(self) -> int:
@@ -32,16 +33,16 @@ class Explanation:
 
     @property
     def truncated(self) -> bool:
+        """Whether the text was too long for the model to read whole."""
         return self.unseen_words > 0
 
     @property
     def summary(self) -> str:
+        """The decision in one line."""
         return f"{self.label} ({self.probability:.1%})"
 
-    def to_frame(self) -> Any:
-        """A pandas DataFrame with a row for each word."""
-        import pandas as pd
-
+    def to_frame(self) -> pd.DataFrame:
+        """The explanation as a table, with a row for each word."""
         start, end = np.array(self.spans, int).reshape(-1, 2).T
         by_word = {name: getattr(self, name) for name in self._BY_WORD}
         return pd.DataFrame(
@@ -49,27 +50,22 @@ class Explanation:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Fit for JSON, with None for NaN."""
+        """The explanation as plain data for JSON, with None for NaN."""
         return {name: _plain(value) for name, value in vars(self).items()} | {"truncated": self.truncated}
 
     def _repr_html_(self) -> str:
-        from seedlens.corpus.word_table import Text
-        from seedlens.report.environment import environment
-        from seedlens.stats.maps import normalise
-
-        return (
-            environment()
-            .get_template("explanation.html")
-            .render(
-                text=Text("", self.text, self.label, np.array(self.spans, np.int32).reshape(-1, 2)),
-                relevance=normalise(self.relevance),
-                summary=self.summary,
-                truncated=self.truncated,
-                bold=self._emphasised(),
-            )
+        """Draw the explanation in a notebook."""
+        template = environment().get_template("explanation.html")
+        return template.render(
+            text=Text("", self.text, self.label, np.array(self.spans, np.int32).reshape(-1, 2)),
+            relevance=normalise(self.relevance),
+            summary=self.summary,
+            truncated=self.truncated,
+            bold=self._emphasised(),
         )
 
-    def _emphasised(self) -> Any:
+    def _emphasised(self) -> NDArray[np.bool_] | None:
+        """The words to draw in bold, if any."""
         return None
 
 
@@ -90,32 +86,3 @@ class KeySet:
     label_after: str | None
     first_size: int | None  # of the first set that changed the decision, before any word was dropped
     masked_label: str  # the class with every word masked
-
-
-def listed_texts(texts: str | Iterable[str]) -> list[str]:
-    listed = [texts] if isinstance(texts, str) else list(texts)
-    for index, text in enumerate(listed):
-        if not isinstance(text, str):
-            raise InputError(f"Text {index} is {text!r}, not a string. Drop or fill missing texts first.")
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f"Text {index} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Cut it.")
-        if re.search("[\ud800-\udfff]", text):
-            raise InputError(f"Text {index} holds bytes that were not decoded. Read it with its right encoding.")
-    return listed
-
-
-class NewTexts:
-    """Texts cleaned and split as a model's training texts were."""
-
-    def __init__(self, texts: str | Iterable[str], cleaning: Cleaning | None, language: str) -> None:
-        from seedlens.corpus.words import word_spans  # Explainer.token_relevance works without spaCy
-
-        self._texts, self._cleaning = listed_texts(texts), cleaning
-        self.cleaned = list(map(cleaning, self._texts)) if cleaning else self._texts
-        self.spans = word_spans(self.cleaned, language)
-
-    def as_given(self) -> Iterator[tuple[str, list[str], list[tuple[int, int]]]]:
-        """Each text as it was passed, with its words and their spans in it."""
-        for text, found in zip(self._texts, self.spans, strict=True):
-            spans = [(a, b) for a, b in (self._cleaning.restore(text, found) if self._cleaning else found).tolist()]
-            yield text, [text[a:b] for a, b in spans], spans

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from seedlens.api.explanation import Explanation, NewTexts
+from seedlens.api.explanation import Explanation
+from seedlens.api.new_texts import NewTexts
 from seedlens.corpus.clean import Cleaning
 from seedlens.corpus.word_table import Text
 from seedlens.linguistic.feature import DEFAULT_MAP

@@ -9,7 +9,7 @@ from typing import Self
 import torch
 from scipy.special import softmax
 
-from seedlens.api.explanation import listed_texts
+from seedlens.api.new_texts import listed_texts
 from seedlens.complexity.estimator import SIZE_CLASSES, StoredMonitor, drift_scores
 from seedlens.complexity.signals import signals
 from seedlens.corpus.clean import Cleaning

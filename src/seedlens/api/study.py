@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 import pandas as pd
 
 from seedlens.analyses.equivalent import equivalent_seeds
-from seedlens.api.explanation import listed_texts
+from seedlens.api.new_texts import listed_texts
 from seedlens.corpus.word_table import read_words
 from seedlens.errors import InputError
 from seedlens.explain.store import read_text_maps

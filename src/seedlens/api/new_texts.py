@@ -1,0 +1,47 @@
+"""Check, clean and split the texts that a user passes to an explainer."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from seedlens.corpus.clean import MAX_CHARACTERS, Cleaning
+from seedlens.errors import InputError
+lazy from seedlens.corpus.words import word_spans  # Explainer.token_relevance works without spaCy
+
+
+def listed_texts(texts: str | Iterable[str]) -> list[str]:
+    """One text or several as a list, once sure that a model can read each."""
+    listed = [texts] if isinstance(texts, str) else list(texts)
+    for index, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise InputError(f"Text {index} is {text!r}, not a string. Drop or fill missing texts first.")
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"Text {index} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Cut it.")
+        if re.search("[\ud800-\udfff]", text):
+            raise InputError(f"Text {index} holds bytes that were not decoded. Read it with its right encoding.")
+    return listed
+
+
+class GivenText(NamedTuple):
+    """A text as it was passed, with its words and their spans in it."""
+
+    text: str
+    words: list[str]
+    spans: list[tuple[int, int]]
+
+
+class NewTexts:
+    """Texts cleaned and split as a model's training texts were."""
+
+    def __init__(self, texts: str | Iterable[str], cleaning: Cleaning | None, language: str) -> None:
+        self._texts = listed_texts(texts)
+        self._cleaning = cleaning
+        self.cleaned = list(map(cleaning, self._texts)) if cleaning else self._texts
+        self.spans = word_spans(self.cleaned, language)
+
+    def as_given(self) -> Iterator[GivenText]:
+        """Trace the words of each cleaned text back to the text that was passed."""
+        for text, in_cleaned in zip(self._texts, self.spans, strict=True):
+            in_given = self._cleaning.restore(text, in_cleaned) if self._cleaning else in_cleaned
+            spans = [(start, end) for start, end in in_given.tolist()]
+            yield GivenText(text, [text[start:end] for start, end in spans], spans)
