@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 from support import ROOT, outside_data, write_csv
 
+from seedlens.analyses.corpus.section import flagged_shortcuts
 from seedlens.analyses.corpus.shortcuts import shortcut_table
 from seedlens.corpus.prepare import prepare
 from seedlens.corpus.word_table import Text
 from seedlens.corpus.words import word_spans
 from seedlens.errors import InputError
-from seedlens.report.findings import flagged_shortcuts
 from seedlens.settings.sections import CorpusSettings
 from seedlens.stats.sampling import stratified_order
 

@@ -1,47 +1,43 @@
-LINGUISTIC_MAP = layout.linguistic_maps(BASIC, DEFAULT_MAP)
-EXAMPLES = expand(layout.examples(), model=MODELS, method=METHODS)
-PER_MODEL, PER_METHOD = [[model] for model in MODELS], [[model, method] for model in MODELS for method in METHODS]
-# For each kind of figure: what there is one of, and what it is drawn from.
-FIGURE_KINDS = {
-    "accuracy": (PER_MODEL, tables("accuracy", "subsets")),
-    "agreement": (PER_METHOD, tables("stability", "rounding")),
-    "boxplots": (PER_METHOD, EXAMPLES),
-    "maps": (PER_METHOD, [*EXAMPLES, LINGUISTIC_MAP]),
-    "comparison": (PER_METHOD, [*EXAMPLES, LINGUISTIC_MAP]),
-    "coefficients": ([[name] for name in LINGUISTIC], tables("coefficients")),
-    "consensus": (PER_MODEL, tables("consensus_curve")),
-    "clusters": (PER_MODEL, tables("clusters", "cluster_tags", "per_text")),
-    "texts": (PER_MODEL, tables("per_text")),
-    "tradeoff": ([[]], tables("tradeoff")),
-}
-if len(METHODS) > 1:
-    FIGURE_KINDS["methods"] = PER_MODEL, tables("agreement", "method_agreement", "faithfulness")
-if KEY_SET_TEXTS:
-    FIGURE_KINDS["complexity"] = PER_MODEL, tables("complexity_shares", "ground_truth")
-    FIGURE_KINDS["masking"] = PER_MODEL, tables("masking")
-if VARIED_SEEDS:
-    FIGURE_KINDS["randomness"] = [[]], tables("randomness")
-FIGURES = []
+# One rule for each kind of figure that an analysis declares in its figures.py.
+from seedlens.analyses.figure_kinds import figure_kinds
+from seedlens.linguistic.feature import BASIC, DEFAULT_MAP
+from seedlens.storage.layout import FIGURE_FORMATS
 
-for kind, (subjects, sources) in FIGURE_KINDS.items():
-    drawn = [str(layout.figure(kind, *of, suffix=suffix)) for of in subjects for suffix in FIGURE_FORMATS]
-    FIGURES += drawn
-    caption = str(CAPTIONS / f"{kind}.rst")
+LINGUISTIC_MAP = layout.linguistic_maps(BASIC, DEFAULT_MAP)
+EXAMPLES = [layout.examples(model, method) for model in MODELS for method in METHODS]
+FIGURE_KINDS = [kind for kind in figure_kinds().values() if kind.when(study)]
+
+
+def files_of_figure(kind):
+    return [layout.figure(kind.name, *of, suffix=suffix) for of in kind.one_for(study) for suffix in FIGURE_FORMATS]
+
+
+def with_caption(kind, path):
+    """Snakemake's own report shows each figure once, as its PNG."""
+    if path.suffix != ".png":
+        return path
+    return report(str(path), caption=str(kind.caption), category="Figures", subcategory=kind.name)
+
+
+FIGURES = [path for kind in FIGURE_KINDS for path in files_of_figure(kind)]
+
+for kind in FIGURE_KINDS:
 
     rule:
         name:
-            f"figure_{kind}"
+            f"figure_{kind.name}"
         input:
-            sources,
+            tables=tables(*kind.tables),
+            examples=EXAMPLES if kind.needs_examples else [],
+            linguistic_maps=[LINGUISTIC_MAP] if kind.needs_linguistic_map else [],
         output:
-            [report(path, caption, "Figures", kind) if path.endswith(".png") else path for path in drawn],
+            out=[with_caption(kind, path) for path in files_of_figure(kind)],
         log:
-            layout.log(f"figure_{kind}"),
+            layout.log(f"figure_{kind.name}"),
         localrule: True
         conda:
             ENVIRONMENT
         params:
-            **plan.job("figure", kind=kind, subjects=subjects),
-            results=RESULTS,
+            job=plan.job("figure", code=[kind.source], kind=kind.name, subjects=kind.one_for(study)),
         shell:
-            "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+            "{params.job} {threads} > {log:q} 2>&1"

@@ -1,23 +1,30 @@
+# Included after every other rule, since it gathers the tables of those before it.
+from importlib.metadata import version
+
+from seedlens.linguistic.feature import BASIC, MAPS
+from seedlens.report.sources import TEMPLATES, page_sources
+
 # The jobs that need key sets are left out when the study asks for none.
-LEFT_OUT = [] if KEY_SET_TEXTS else ["recognizers", "monitor"]
+LEFT_OUT = () if KEY_SET_TEXTS else ("recognizers", "monitor")
 TABLES = [
     path
     for made in workflow.rules
     for path in map(Path, made.output)
-    if path.parent == layout.tables and not made.name.endswith(tuple(LEFT_OUT))
+    if path.parent == layout.tables and not made.name.endswith(LEFT_OUT)
 ]
+LATEX_TABLES = [layout.latex_table(path.stem) for path in TABLES]
 
 
 rule explorer:
     """The maps that the report's text explorer holds."""
     input:
-        EXPLANATIONS,
-        KEY_SETS,
-        LINGUISTIC_MAP,
-        layout.explained,
-        layout.table("subsets"),
+        explanations=EXPLANATIONS,
+        key_sets=KEY_SETS,
+        linguistic_maps=LINGUISTIC_MAP,
+        explained=layout.explained,
+        subsets=layout.table("subsets"),
     output:
-        layout.explorer,
+        out=layout.explorer,
     log:
         layout.log("explorer"),
     conda:
@@ -25,45 +32,40 @@ rule explorer:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job(
-            "explorer",
-            seeds={model: SEEDS[model] for model in study.models},
-            order=list(study.models),
-            methods=SHOWN_METHODS,
-            key_sets=bool(KEY_SET_TEXTS),
-        ),
-        results=RESULTS,
+        job=plan.job("explorer", models=list(study.models), methods=SHOWN_METHODS),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule latex:
+    """Every table, for a paper."""
     input:
-        TABLES,
+        tables=TABLES,
     output:
-        [layout.latex_table(path.stem) for path in TABLES],
+        out=LATEX_TABLES,
     log:
         layout.log("latex"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **plan.job("latex"),
-        results=RESULTS,
+        job=plan.job("latex"),
     shell:
-        "{params.run} {params.results} {input:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule report:
+    """The HTML report. It waits for every table and figure, so it is a study's last job."""
     input:
-        TABLES,
-        FIGURES,
-        rules.latex.output,
-        layout.explorer,
-        [layout.linguistic_maps(BASIC, method) for method in MAPS],
-        EXAMPLES,
+        tables=TABLES,
+        latex=LATEX_TABLES,
+        figures=FIGURES,
+        examples=EXAMPLES,
+        linguistic_maps=[layout.linguistic_maps(BASIC, method) for method in MAPS],
+        explorer=layout.explorer,
+        bases=[layout.base(model) for model in MODELS],
     output:
-        report(str(layout.report), caption=str(CAPTIONS / "report.rst"), category="Report"),
+        out=report(str(layout.report), caption=str(TEMPLATES / "report.rst"), category="Report"),
     log:
         layout.log("report"),
     conda:
@@ -71,15 +73,14 @@ rule report:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job(
+        job=plan.job(
             "report",
+            code=page_sources(),
             study=plan.reported_settings(),
-            order=list(study.models),
+            models=list(study.models),
             methods=SHOWN_METHODS,
-            versions={"seedlens": version("seedlens")},
+            release=version("seedlens"),
             checksums=outline.checksums,
         ),
-        templates=plan.template_hash(),
-        results=RESULTS,
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"

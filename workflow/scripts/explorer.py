@@ -1,16 +1,26 @@
-import json
+"""Gather the texts and maps that the report's text explorer holds."""
+
 from pathlib import Path
 
-import typer
-
-from seedlens.report.explorer import write_explorer
-from seedlens.storage.layout import Layout
-
-
-def main(results: Path, settings: str) -> None:
-    study = json.loads(settings)
-    seeds = {model: study["seeds"][model] for model in study["order"]}
-    write_explorer(Layout(results), seeds, study["methods"], study["key_sets"])
+from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.corpus.word_table import read_words
+from seedlens.report.explorer import explorer_data
+from seedlens.storage.files import Files
+from seedlens.storage.formats import write_stamped
 
 
-typer.run(main)
+def main(
+    explanations: Files,
+    key_sets: Files,
+    linguistic_maps: Path,
+    explained: Path,
+    subsets: Path,
+    models: list[str],
+    methods: list[str],
+    out: Path,
+) -> None:
+    # A model with no equivalent seed shows them all.
+    seeds = {
+        model: equivalent_seeds(subsets, model) or explanations.where(model=model).values("seed") for model in models
+    }
+    write_stamped(out, explorer_data(read_words(explained), explanations, key_sets, linguistic_maps, seeds, methods))

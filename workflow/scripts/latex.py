@@ -1,14 +1,9 @@
-from pathlib import Path
-
-import typer
+"""Write each table for LaTeX."""
 
 from seedlens.report.latex import write_latex
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 
 
-def main(results: Path, tables: list[Path]) -> None:
-    for path in tables:
-        write_latex(Layout(results), path.stem)
-
-
-typer.run(main)
+def main(tables: Files, out: Files) -> None:
+    for name, csv in tables.by("name").items():
+        write_latex(csv, out.one(name=name))

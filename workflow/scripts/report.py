@@ -1,14 +1,31 @@
-import json
+"""Write the HTML report."""
+
 from pathlib import Path
+from typing import Any
 
-import typer
-
-from seedlens.report.page import write_report
-from seedlens.storage.layout import Layout
-
-
-def main(results: Path, settings: str) -> None:
-    write_report(Layout(results), **json.loads(settings))
+from seedlens.analyses.results import Results
+from seedlens.report.page import render_page
+from seedlens.report.provenance import provenance_of
+from seedlens.storage.atomic import write_text
+from seedlens.storage.files import Files
+from seedlens.storage.formats import read_stamped
 
 
-typer.run(main)
+def main(
+    tables: Files,
+    latex: Files,  # not read: the page says that they are there
+    figures: Files,
+    examples: Files,
+    linguistic_maps: Files,
+    explorer: Path,
+    bases: Files,
+    study: dict[str, Any],
+    models: list[str],
+    methods: list[str],
+    release: str,
+    checksums: dict[str, str],
+    out: Path,
+) -> None:
+    results = Results(tables, examples, linguistic_maps)
+    provenance = provenance_of(study, release, checksums, bases, models)
+    write_text(out, render_page(results, figures, read_stamped(explorer), provenance, study, models, methods))

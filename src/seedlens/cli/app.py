@@ -193,7 +193,7 @@ def _deliver(tables: dict[str, Any], summary: Any, out: Path, source: Path) -> N
     layout.tables.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write_table(layout.table(name), table)
-        write_latex(layout, name)
+        write_latex(layout.table(name), layout.latex_table(name))
     print(summary.to_string(index=False, float_format="{:.4g}".format))
     print(f"The tables are in {layout.tables}")
 

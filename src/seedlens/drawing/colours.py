@@ -1,9 +1,13 @@
-"""The colours of relevance, which the figures, the pages and the terminal share."""
+"""The colours that the figures, the pages and the terminal share."""
 
-BLUE, ORANGE, PURPLE = "#1f63a8", "#c85a00", "#96328c"  # a transformer's map, LING-LR's, and against the class
+BLUE = "#1f63a8"  # a transformer's map
+ORANGE = "#c85a00"  # LING-LR's map
+PURPLE = "#96328c"  # a word that counts against the class
+PALE_BLUE = "#b9d4ee"
+GREY = "#6b7280"
 DARKEST = 0.65  # the opacity of the most relevant word, under which black text stays legible
 
 
 def channels(colour: str) -> list[int]:
-    """Red, green and blue, from 0 to 255."""
+    """A colour's red, green and blue, from 0 to 255."""
     return list(bytes.fromhex(colour.removeprefix("#")))

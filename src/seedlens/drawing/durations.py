@@ -2,6 +2,10 @@
 
 
 def duration(seconds: float) -> str:
+    if seconds < 20:
+        return f"{seconds:.1f} s"
     if seconds < 120:
-        return f"{seconds:.{int(seconds < 20)}f} s"
-    return f"{seconds / 60:.1f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+        return f"{seconds:.0f} s"
+    if seconds < 7200:
+        return f"{seconds / 60:.1f} min"
+    return f"{seconds / 3600:.1f} h"

@@ -11,14 +11,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from seedlens.drawing.colours import BLUE, ORANGE
+from seedlens.drawing.colours import BLUE, GREY, ORANGE
 from seedlens.stats.arrays import Floats
 from seedlens.storage.atomic import atomic
 
-PALE_BLUE, GREY = "#b9d4ee", "#6b7280"
 # Okabe and Ito's hues, each with a shape of its own, so that colour is never the only cue.
 SERIES = list(zip([BLUE, ORANGE, "#009e73", "#cc79a7", "#000000", "#56b4e9", "#e69f00", GREY], "osD^vPX*", strict=True))
-COLUMN, WIDTH = 3.3, 7.0  # inches: one column of a paper, and both
+COLUMN = 3.3  # inches: one column of a paper
+WIDTH = 7.0  # both columns
 
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8,
@@ -37,6 +37,7 @@ _SETTINGS: dict[Any, Any] = {
 
 @contextmanager
 def saved_figure(paths: Sequence[Path]) -> Iterator[Figure]:
+    """A blank figure, one column wide, which is saved to each path once it is drawn."""
     with matplotlib.rc_context(_SETTINGS):
         figure = Figure(figsize=(COLUMN, 2.5), layout="constrained")
         yield figure
@@ -46,23 +47,29 @@ def saved_figure(paths: Sequence[Path]) -> Iterator[Figure]:
 
 
 def say_why_empty(figure: Figure, reason: str = "No text has comparable maps from two equivalent models.") -> None:
+    """Put a sentence in place of a figure that has no data, since its rule must still write the file."""
     figure.set_size_inches(WIDTH, 0.6)
     figure.text(0.5, 0.5, reason, ha="center", va="center")
 
 
 def bars_around(rows: pd.DataFrame, column: str, prefix: str) -> Floats:
-    """Error bars, from the columns `prefix` + `low` and `high`. A missing interval draws none."""
-    return np.nan_to_num(np.abs(rows[[f"{prefix}low", f"{prefix}high"]].to_numpy(float).T - rows[column].to_numpy()))
+    """The lengths, (2, rows), of error bars down to `prefix` + `low` and up to `high`. A missing interval has none."""
+    bounds = rows[[f"{prefix}low", f"{prefix}high"]].to_numpy(float).T
+    return np.nan_to_num(np.abs(bounds - rows[column].to_numpy()))
 
 
 def draw_matrix(axes: Axes, values: pd.DataFrame, number_format: str) -> None:
-    """Values up to 1, each written in its cell."""
-    axes.imshow(values.to_numpy(float), cmap="Blues", vmin=0, vmax=1.8, aspect="auto")
-    for (row, column), value in np.ndenumerate(values.to_numpy(float)):
-        axes.text(column, row, "" if np.isnan(value) else number_format.format(value), ha="center", va="center", size=7)
-    names = [name[:20] for name in values.columns]
-    slanted: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(len(names)), names, **slanted if len("".join(names)) > 24 else {})
+    """A shaded grid of values up to 1, each written in its cell."""
+    cells = values.to_numpy(float)
+    axes.imshow(cells, cmap="Blues", vmin=0, vmax=1.8, aspect="auto")
+    for (row, column), value in np.ndenumerate(cells):
+        written = "" if np.isnan(value) else number_format.format(value)
+        axes.text(column, row, written, ha="center", va="center", size=7)
+    column_names = [name[:20] for name in values.columns]
+    if len("".join(column_names)) > 24:
+        axes.set_xticks(range(len(column_names)), column_names, rotation=35, ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xticks(range(len(column_names)), column_names)
     axes.set_yticks(range(len(values)), [name[:20] for name in values.index])
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

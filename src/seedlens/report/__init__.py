@@ -1,1 +1,1 @@
-"""Figures and the HTML report."""
+"""The HTML report around the sections that the analyses bring, and tables for LaTeX."""

@@ -3,87 +3,112 @@
 import base64
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlens.analyses.equivalent import equivalent_seeds
 from seedlens.complexity.store import read_key_sets
-from seedlens.corpus.word_table import read_words
+from seedlens.corpus.word_table import Text
 from seedlens.explain.store import TextMaps, read_explanations
-from seedlens.linguistic.feature import BASIC, DEFAULT_MAP
 from seedlens.stats.agreement import correlations, pair_mean
 from seedlens.stats.arrays import Floats
 from seedlens.stats.consensus import consensus
 from seedlens.stats.maps import comparable, in_majority, normalise
-from seedlens.storage.formats import write_stamped
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 
 _MOST_BYTES = 12_000_000
 _MOST_WORDS = 2000  # of one text; no model sees more than the first few hundred
 _SEEDS_SHOWN = 4
 _UNSEEN = -128
 
+# An object that explorer.js reads.
+type View = dict[str, Any]
 
-def write_explorer(layout: Layout, seeds: Mapping[str, list[int]], methods: Sequence[str], key_sets: bool) -> None:
-    """A model with no equivalent seed shows them all."""
-    seeds = {model: equivalent_seeds(layout.table("subsets"), model) or every for model, every in seeds.items()}
-    by_model = [_model_views(layout, model, chosen, methods, key_sets) for model, chosen in seeds.items()]
-    texts, held, size = read_words(layout.explained), [], 0
-    linguistic = read_explanations([layout.linguistic_maps(BASIC, DEFAULT_MAP)])
-    for text, of_linguistic, *views in zip(texts, linguistic, *by_model, strict=True):
-        words = [" " * apart + word for apart, word in zip(text.spaced.tolist(), text.words, strict=True)]
-        linguistic_map = _packed(normalise(of_linguistic.maps[0])[:_MOST_WORDS])
-        entry = {
-            "id": text.text_id,
-            "label": text.label,
-            "words": words[:_MOST_WORDS] + [" […]"] * (len(words) > _MOST_WORDS),
-            "linguistic": {"label": of_linguistic.labels[0], "map": linguistic_map},
-            "models": views,
-        }
-        if (size := size + len(json.dumps(entry, separators=(",", ":")))) > _MOST_BYTES:
+
+def explorer_data(
+    texts: Sequence[Text],
+    explanations: Files,
+    key_sets: Files,
+    linguistic_maps: Path,
+    seeds: Mapping[str, list[int]],
+    methods: Sequence[str],
+) -> View:
+    """All that the explorer shows. `seeds` has the seeds to pool for each model, in the models' order."""
+    by_model = [
+        _model_views(explanations.where(model=model), key_sets.where(model=model), pooled, methods)
+        for model, pooled in seeds.items()
+    ]
+    held = []
+    size = 0
+    for text, linguistic, *of_models in zip(texts, read_explanations([linguistic_maps]), *by_model, strict=True):
+        view = _text_view(text, linguistic, of_models)
+        size += len(json.dumps(view, separators=(",", ":")))
+        if size > _MOST_BYTES:
             break
-        held.append(entry)
-    models = [{"name": model, "seeds": chosen} for model, chosen in seeds.items()]
-    write_stamped(layout.explorer, {"models": models, "methods": methods, "explained": len(texts), "texts": held})
+        held.append(view)
+    models = [{"name": model, "seeds": pooled} for model, pooled in seeds.items()]
+    return {"models": models, "methods": methods, "explained": len(texts), "texts": held}
 
 
-def _model_views(
-    layout: Layout, model: str, seeds: list[int], methods: Sequence[str], key_sets: bool
-) -> Iterator[dict[str, Any]]:
-    shown = seeds[:_SEEDS_SHOWN]
-    found = read_key_sets({seed: layout.key_sets(model, seed) for seed in shown if key_sets})
-    by_text = {
-        text_id: [{"words": list(map(int, row.words)), "after": row.label_after if row.size else None} for row in rows]
-        for text_id, rows in ((text_id, rows.itertuples()) for text_id, rows in found.groupby("text_id"))
+def _text_view(text: Text, linguistic: TextMaps, of_models: Sequence[View]) -> View:
+    words = [f" {word}" if spaced else word for spaced, word in zip(text.spaced.tolist(), text.words, strict=True)]
+    if len(words) > _MOST_WORDS:
+        words = [*words[:_MOST_WORDS], " […]"]
+    return {
+        "id": text.text_id,
+        "label": text.label,
+        "words": words,
+        "linguistic": {"label": linguistic.labels[0], "map": _packed(normalise(linguistic.maps[0])[:_MOST_WORDS])},
+        "models": of_models,
     }
-    readers = [read_explanations([layout.explanations(model, method, seed) for seed in seeds]) for method in methods]
+
+
+def _model_views(explanations: Files, key_sets: Files, seeds: list[int], methods: Sequence[str]) -> Iterator[View]:
+    """How one model's seeds classify and explain each text."""
+    key_set_views = _key_set_views(key_sets, seeds[:_SEEDS_SHOWN])
+    readers = [read_explanations(explanations.of_seeds(seeds, method=method)) for method in methods]
     for by_method in zip(*readers, strict=True):
-        labels = by_method[0].labels
-        agreeing = in_majority(labels)
+        main = by_method[0]
+        agreeing = in_majority(main.labels)
         yield {
-            "label": labels[agreeing][0],
+            "label": main.labels[agreeing][0],
             "agreeing": int(agreeing.sum()),
-            "labels": labels[: len(shown)].tolist(),
-            "keySets": by_text.get(by_method[0].text_id),
+            "labels": main.labels[:_SEEDS_SHOWN].tolist(),
+            "keySets": key_set_views.get(main.text_id),
             "methods": [_method_view(text, agreeing) for text in by_method],
         }
 
 
-def _method_view(text: TextMaps, agreeing: NDArray[np.bool_]) -> dict[str, Any]:
-    maps, found, varying = normalise(text.maps), consensus(text.maps[agreeing]), comparable(text.maps[agreeing])[1]
+def _key_set_views(key_sets: Files, seeds: Sequence[int]) -> dict[str, list[View]]:
+    """These seeds' key sets of each text that has any, by its id."""
+    if not key_sets:
+        return {}
+    table = read_key_sets({seed: key_sets.one(seed=seed) for seed in seeds})
+    views: dict[str, list[View]] = {}
+    for row in table.itertuples():
+        view = {"words": list(map(int, row.words)), "after": row.label_after if row.size else None}
+        views.setdefault(row.text_id, []).append(view)
+    return views
+
+
+def _method_view(text: TextMaps, agreeing: NDArray[np.bool_]) -> View:
+    """One method's maps of a text. `agreeing`, (seeds,), marks the seeds that give the commonest class."""
+    maps = normalise(text.maps)
+    pooled = consensus(text.maps[agreeing])
+    _, varying = comparable(text.maps[agreeing])
     return {
         "r": round(pair_mean(correlations(varying)), 3) if len(varying) > 1 else None,
         "seeds": list(map(_packed, maps[:_SEEDS_SHOWN])),
-        "mean": _packed(found.mean),
+        "mean": _packed(pooled.mean),
         "lowest": _packed(maps[agreeing].min(axis=0)),
         "highest": _packed(maps[agreeing].max(axis=0)),
-        "reliable": np.flatnonzero(found.reliable).tolist(),
+        "reliable": np.flatnonzero(pooled.reliable).tolist(),
     }
 
 
 def _packed(values: Floats) -> str:
-    """Hundredths as signed bytes, less the unseen end."""
+    """A map in base 64: hundredths as signed bytes, less the unseen end."""
     hundredths = np.nan_to_num((100 * values).round(), nan=_UNSEEN).astype(np.int8)
     return base64.b64encode(hundredths.tobytes().rstrip(np.int8(_UNSEEN).tobytes())).decode()

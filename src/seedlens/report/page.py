@@ -1,62 +1,72 @@
 """The report: one HTML file that needs nothing else."""
 
 import base64
-import platform
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
-import pandas as pd
-import yaml
-
+from seedlens.analyses.figure_kinds import figure_kinds
+from seedlens.analyses.results import Results
+from seedlens.analyses.stability.examples import Example, LinguisticExample, linguistic_example, read_examples
+from seedlens.linguistic.feature import DEFAULT_MAP
+from seedlens.report.answer import answer_for
 from seedlens.report.environment import environment
-from seedlens.report.findings import ModelFindings
-from seedlens.report.linguistic import LinguisticFindings
-from seedlens.report.word_figures import SEEDS_SHOWN
-from seedlens.storage.atomic import write_text
-from seedlens.storage.formats import read_stamped
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import read_table, rows_where
-
-_LIBRARIES = ("torch", "transformers", "tokenizers", "spacy", "scikit-learn", "numpy", "scipy", "pandas")
+from seedlens.report.provenance import Provenance
+from seedlens.report.sections import sections_by_place
+from seedlens.storage.files import Files
+from seedlens.storage.layout import figure_name
 
 
-def write_report(
-    layout: Layout,
+def render_page(
+    results: Results,
+    figures: Files,
+    explorer: Mapping[str, Any],
+    provenance: Provenance,
     study: Mapping[str, Any],
-    order: Sequence[str],
+    models: Sequence[str],
     methods: Sequence[str],
-    versions: Mapping[str, str],
-    checksums: Mapping[str, str],
-) -> None:
-    """`study` holds the checked settings, less those that name files. The main method comes first."""
+) -> str:
+    """The report's HTML. `study` holds the checked settings, less those that name files."""
+    context = section_context(results, figures, study, models, methods)
+    template = environment().get_template("report.html")
+    return template.render(
+        context,
+        answers={model: answer_for(results, model, methods) for model in models},
+        sections=sections_by_place(context),
+        explorer=explorer,
+        provenance=provenance,
+    )
 
-    def figure_data(kind: str, *of: str) -> str:
-        svg = layout.figure(kind, *of, suffix="svg").read_bytes()
+
+def section_context(
+    results: Results, figures: Files, study: Mapping[str, Any], models: Sequence[str], methods: Sequence[str]
+) -> dict[str, Any]:
+    """The names that every section's template can use. The main method comes first in `methods`."""
+    kinds = figure_kinds()
+
+    @cache
+    def examples(model: str, method: str) -> list[Example]:
+        return read_examples(results.examples.one(model=model, method=method))
+
+    def linguistic_example_of(text_id: str, method: str = DEFAULT_MAP) -> LinguisticExample:
+        return linguistic_example(results.linguistic_maps.one(method=method), text_id)
+
+    def figure_data(kind: str, *subject: str) -> str:
+        svg = figures.one(name=figure_name(kind, *subject), suffix="svg").read_bytes()
         return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
-    whole = cache(lambda name: read_table(layout.table(name)))
+    def caption(kind: str) -> str:
+        return kinds[kind].caption.read_text().strip()
 
-    def rows(name: str, **where: object) -> pd.DataFrame:
-        return rows_where(whole(name), **where)
-
-    page = (
-        environment()
-        .get_template("report.html")
-        .render(
-            study=study,
-            settings=yaml.safe_dump(dict(study), allow_unicode=True, default_flow_style=None),
-            models=[ModelFindings(layout, model, methods, rows) for model in order],
-            **{name: rows(name) for name in ("corpus", "dropped", "shortcuts")},
-            linguistic=LinguisticFindings(layout),
-            explorer=read_stamped(layout.explorer),
-            bases={model: read_stamped(layout.base(model) / "base.json") for model in order},
-            versions={**versions, "Python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
-            checksums=checksums,
-            seeds_shown=SEEDS_SHOWN,
-            figure_data=figure_data,
-            rows=rows,
-        )
-    )
-    write_text(layout.report, page)
+    return {
+        "study": study,
+        "models": models,
+        "methods": methods,
+        "main_method": methods[0],
+        "results": results,
+        "rows": results.rows,
+        "examples": examples,
+        "linguistic_example": linguistic_example_of,
+        "figure_data": figure_data,
+        "caption": caption,
+    }

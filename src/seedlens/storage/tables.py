@@ -33,6 +33,10 @@ _TEXT_COLUMNS = (
     "after",
     "tag",
     "file",
+    "device",
+    "processor",
+    "torch",
+    "libraries",
 )
 # A leading apostrophe is escaped too, which makes the escape reversible.
 _FORMULA = r"^(?!-\d+$)(\s*[=+\-@']|[\t\r])"
