@@ -4,11 +4,11 @@
 rule consensus:
     """The mean map of the equivalent models, and how many it takes to be repeatable."""
     input:
-        EXPLANATIONS,
-        layout.explained,
-        layout.table("subsets"),
+        explanations=EXPLANATIONS,
+        texts=layout.explained,
+        subsets=layout.table("subsets"),
     output:
-        tables("consensus", "consensus_words", "consensus_curve"),
+        out=tables("consensus", "consensus_words", "consensus_curve"),
     log:
         layout.log("consensus"),
     conda:
@@ -16,20 +16,19 @@ rule consensus:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job("consensus", models=MODELS, methods=METHODS),
-        results=RESULTS,
+        job=plan.job("consensus"),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule clusters:
     """Whether the equivalent models fall into a few ways of explaining."""
     input:
-        EXPLANATIONS,
-        layout.tags("test"),
-        layout.table("subsets"),
+        explanations=EXPLANATIONS,
+        tags=layout.tags("test"),
+        subsets=layout.table("subsets"),
     output:
-        tables("clusters", "text_clusters", "cluster_tags"),
+        out=tables("clusters", "text_clusters", "cluster_tags"),
     log:
         layout.log("clusters"),
     conda:
@@ -37,19 +36,21 @@ rule clusters:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job("clusters", models=MODELS, methods=METHODS),
-        results=RESULTS,
+        job=plan.job("clusters"),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule tradeoff:
     """Accuracy against stability, for every model."""
     input:
-        PREDICTIONS,
-        tables("subsets", "agreement", "consensus_curve", "linguistic"),
+        predictions=PREDICTIONS,
+        subsets=layout.table("subsets"),
+        agreement=layout.table("agreement"),
+        curves=layout.table("consensus_curve"),
+        linguistic=layout.table("linguistic"),
     output:
-        tables("tradeoff"),
+        out=layout.table("tradeoff"),
     log:
         layout.log("tradeoff"),
     localrule: True
@@ -58,19 +59,20 @@ rule tradeoff:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job("tradeoff", models=list(study.models), method=MAIN_METHOD),
-        results=RESULTS,
+        job=plan.job("tradeoff", models=list(study.models), method=MAIN_METHOD),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule per_text:
     """Which texts have stable explanations."""
     input:
-        [layout.explanations(model, MAIN_METHOD, seed) for model, seed in EVERY_SEED],
-        tables("subsets", "stability", "complexity"),
+        explanations=[layout.explanations(model, MAIN_METHOD, seed) for model, seed in EVERY_SEED],
+        subsets=layout.table("subsets"),
+        stability=layout.table("stability"),
+        complexity=layout.table("complexity"),
     output:
-        tables("per_text", "trends"),
+        out=tables("per_text", "trends"),
     log:
         layout.log("per_text"),
     localrule: True
@@ -79,7 +81,6 @@ rule per_text:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job("per_text", models=MODELS, method=MAIN_METHOD),
-        results=RESULTS,
+        job=plan.job("per_text"),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"

@@ -1,29 +1,62 @@
+# What the corpus holds, which seeds are equivalent, how far their explanations agree, and what it all cost.
+
+
+rule corpus_summary:
+    """What was kept and dropped."""
+    output:
+        out=tables("corpus", "dropped"),
+    log:
+        layout.log("corpus_summary"),
+    conda:
+        ENVIRONMENT
+    params:
+        job=plan.job("corpus_summary", content=outline.summary_hash, unkeyed={"corpus": plan.corpus}),
+    shell:
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
+rule shortcuts:
+    """Single features that predict the label."""
+    input:
+        train=layout.words("train"),
+        validation=layout.words("validation"),
+    output:
+        out=layout.table("shortcuts"),
+    log:
+        layout.log("shortcuts"),
+    conda:
+        ENVIRONMENT
+    params:
+        job=plan.job("shortcuts"),
+    shell:
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
 rule equivalence:
     """Accuracies, and the sets of equivalent models."""
     input:
-        PREDICTIONS,
+        predictions=PREDICTIONS,
     output:
-        tables("accuracy", "equivalence", "subsets"),
+        out=tables("accuracy", "equivalence", "subsets"),
     log:
         layout.log("equivalence"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **plan.job("equivalence", seeds=SEEDS),
-        results=RESULTS,
+        job=plan.job("equivalence"),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule correlation:
     """How far each set's explanations agree."""
     input:
-        EXPLANATIONS,
-        expand(layout.exact_explanations(), model=MODELS, method=METHODS),
-        layout.table("subsets"),
+        explanations=EXPLANATIONS,
+        exact=expand(layout.exact_explanations(), model=MODELS, method=METHODS),
+        subsets=layout.table("subsets"),
     output:
-        tables("stability", "agreement", "rounding"),
+        out=tables("stability", "agreement", "rounding"),
     log:
         layout.log("correlation"),
     benchmark:
@@ -33,53 +66,56 @@ rule correlation:
     resources:
         **TABLE_NEEDS,
     params:
-        **plan.job("correlation", methods=METHODS, seeds=SEEDS, **study.stability.model_dump()),
-        results=RESULTS,
+        job=plan.job("correlation", settings=study.stability),
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule examples:
     """The texts that the figures show."""
     input:
-        lambda wildcards: [layout.explanations(wildcards.model, wildcards.method, s) for s in SEEDS[wildcards.model]],
-        layout.explained,
-        layout.table("subsets"),
+        explanations=lambda wildcards: expand(
+            layout.explanations(wildcards.model, wildcards.method), seed=SEEDS[wildcards.model]
+        ),
+        texts=layout.explained,
+        subsets=layout.table("subsets"),
     output:
-        layout.examples(),
+        out=layout.examples(),
     log:
         layout.log("examples", "{model}", "{method}"),
     conda:
         ENVIRONMENT
     params:
-        **plan.job("examples"),
-        results=RESULTS,
+        job=plan.job("examples"),
     shell:
-        "{params.run} {params.results} {wildcards.model:q} {wildcards.method:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule timing:
-    """Sum up the benchmark files. They are not inputs, since a missing input would retrain its model."""
+    """Table 2, from the time and memory that each of these results took to make."""
     input:
-        PREDICTIONS,
-        EXPLANATIONS,
-        KEY_SETS,
-        expand(layout.linguistic_predictions(), linguistic=LINGUISTIC),
-        layout.linguistic_maps(BASIC, DEFAULT_MAP),
+        weights=[layout.weights(model, seed) for model, seed in EVERY_SEED if model in study.trained],
+        winners=[layout.search_winner(model) for model in study.trained if plan.search],
+        predictions=PREDICTIONS,
+        explanations=EXPLANATIONS,
+        key_sets=KEY_SETS,
+        mined=expand(layout.mined_explanations(MINED_MODEL, MINED_METHOD), seed=MINED_SEEDS),
+        tags=[layout.tags("train")],
+        features=[layout.feature_values("train")],
+        linguistic_models=expand(layout.linguistic_model(), linguistic=LINGUISTIC),
+        linguistic_predictions=[layout.linguistic_predictions(BASIC)],
+        linguistic_maps=[layout.linguistic_maps(BASIC, DEFAULT_MAP)],
     output:
-        layout.table("timing"),
+        out=layout.table("timing"),
     log:
         layout.log("timing"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **plan.job(
+        job=plan.job(
             "timing",
-            methods=METHODS,
-            seeds=SEEDS,
-            epochs={model: None if plan.search else study.training_of(model).epochs for model in study.trained},
-            mined=study.mined,
+            epochs={model: study.training_of(model).epochs for model in study.trained if not plan.search},
             texts={
                 "train": outline.texts["train"],
                 "test": outline.texts["test"],
@@ -89,6 +125,5 @@ rule timing:
                 "key_sets": KEY_SET_TEXTS,
             },
         ),
-        results=RESULTS,
     shell:
-        "{params.run} {params.results} {params.settings:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"

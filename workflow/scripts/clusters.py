@@ -1,32 +1,18 @@
-import json
-from itertools import product
+"""Write whether the equivalent seeds fall into a few ways of explaining."""
+
 from pathlib import Path
 
-import typer
-
-from seedlens.analyses.clusters.tables import cluster_tables
-from seedlens.analyses.concordant import concordant_maps
-from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.analyses.clusters.tables import cluster_tables, parts_of_speech
+from seedlens.analyses.concordant import equivalent_maps
 from seedlens.linguistic.tagged import read_tagged
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 from seedlens.storage.tables import concatenate, write_tables
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study = Layout(results), json.loads(settings)
-    tagged = read_tagged(layout.tags("test"))
-    tags = dict(zip(tagged.text_ids, tagged.by_text(tagged.words["pos"].to_numpy()), strict=True))
+def main(explanations: Files, tags: Path, subsets: Path, out: Files) -> None:
+    tags_by_text = parts_of_speech(read_tagged(tags))
     parts = [
-        cluster_tables(
-            model,
-            method,
-            concordant_maps(layout, model, method),
-            equivalent_seeds(layout.table("subsets"), model),
-            tags,
-        )
-        for model, method in product(study["models"], study["methods"])
+        cluster_tables(maps.model, maps.method, maps.concordant(), maps.seeds, tags_by_text)
+        for maps in equivalent_maps(explanations, subsets)
     ]
-    write_tables(layout.tables, concatenate(parts))
-
-
-typer.run(main)
+    write_tables(out, concatenate(parts))

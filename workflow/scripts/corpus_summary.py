@@ -1,16 +1,14 @@
-from pathlib import Path
-
-import typer
+"""Write what preparing the corpus kept and dropped."""
 
 from seedlens.analyses.corpus.tables import summary_tables
 from seedlens.corpus.prepare import prepare
+from seedlens.pipeline.outline import confirm
 from seedlens.settings.sections import CorpusSettings
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 from seedlens.storage.tables import write_tables
 
 
-def main(corpus: str, results: Path) -> None:
-    write_tables(Layout(results).tables, summary_tables(prepare(CorpusSettings.model_validate_json(corpus))))
-
-
-typer.run(main)
+def main(corpus: CorpusSettings, content: str, out: Files) -> None:
+    summary = prepare(corpus).summary()
+    confirm(summary, content)
+    write_tables(out, summary_tables(summary))

@@ -1,26 +1,12 @@
-import json
-from itertools import product
+"""Write how far the explanations of each set of seeds agree."""
+
 from pathlib import Path
 
-import typer
-
-from seedlens.analyses.stability.tables import rounding_table, stability_tables, subsets_of
-from seedlens.explain.store import read_explanations
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import concatenate, read_table, write_tables
+from seedlens.analyses.stability.tables import correlation_tables
+from seedlens.settings.sections import StabilitySettings
+from seedlens.storage.files import Files
+from seedlens.storage.tables import read_table, write_tables
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study = Layout(results), json.loads(settings)
-    parts = []
-    for (model, seeds), method in product(study["seeds"].items(), study["methods"]):
-        files = [layout.explanations(model, method, seed) for seed in seeds]
-        subsets = subsets_of(read_table(layout.table("subsets"), model=model), seeds)
-        tables = stability_tables(model, method, read_explanations(files), subsets, study["splits"], study["top_words"])
-        parts.append(
-            tables | {"rounding": rounding_table(model, method, layout.exact_explanations(model, method), files[0])}
-        )
-    write_tables(layout.tables, concatenate(parts))
-
-
-typer.run(main)
+def main(explanations: Files, exact: Files, subsets: Path, settings: StabilitySettings, out: Files) -> None:
+    write_tables(out, correlation_tables(explanations, exact, read_table(subsets), settings))

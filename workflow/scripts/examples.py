@@ -1,20 +1,13 @@
+"""Choose the texts that one model's and method's figures show."""
+
 from pathlib import Path
 
-import typer
-
-from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.analyses.concordant import equivalent_maps
 from seedlens.analyses.stability.examples import choose_examples, write_examples
 from seedlens.corpus.word_table import words_by_id
-from seedlens.explain.store import read_explanations
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 
 
-def main(results: Path, model: str, method: str) -> None:
-    layout = Layout(results)
-    seeds = equivalent_seeds(layout.table("subsets"), model)
-    explained = read_explanations([layout.explanations(model, method, seed) for seed in seeds])
-    texts = words_by_id(layout.explained)
-    write_examples(layout.examples(model, method), choose_examples(explained, texts, seeds))
-
-
-typer.run(main)
+def main(explanations: Files, texts: Path, subsets: Path, out: Path) -> None:
+    (maps,) = equivalent_maps(explanations, subsets)
+    write_examples(out, choose_examples(maps.concordant(), words_by_id(texts), maps.seeds))

@@ -1,18 +1,13 @@
-import json
-from itertools import product
+"""Write how far the linguistic models' maps agree with the equivalent transformers'."""
+
 from pathlib import Path
 
-import typer
-
+from seedlens.analyses.concordant import equivalent_maps
 from seedlens.analyses.linguistic.tables import map_agreement_tables
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 from seedlens.storage.tables import concatenate, write_tables
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study = Layout(results), json.loads(settings)
-    parts = [map_agreement_tables(layout, *of) for of in product(study["models"], study["methods"])]
-    write_tables(layout.tables, concatenate(parts))
-
-
-typer.run(main)
+def main(explanations: Files, linguistic: Files, subsets: Path, out: Files) -> None:
+    parts = [map_agreement_tables(linguistic, maps) for maps in equivalent_maps(explanations, subsets)]
+    write_tables(out, concatenate(parts))

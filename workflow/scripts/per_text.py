@@ -1,17 +1,15 @@
-import json
+"""Write which texts have stable explanations."""
+
 from pathlib import Path
 
-import typer
-
+from seedlens.analyses.concordant import equivalent_maps
 from seedlens.analyses.per_text.tables import per_text_tables
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import concatenate, write_tables
+from seedlens.storage.files import Files
+from seedlens.storage.tables import concatenate, read_table, write_tables
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study = Layout(results), json.loads(settings)
-    parts = [per_text_tables(layout, model, study["method"]) for model in study["models"]]
-    write_tables(layout.tables, concatenate(parts))
-
-
-typer.run(main)
+def main(explanations: Files, subsets: Path, stability: Path, complexity: Path, out: Files) -> None:
+    stability_rows = read_table(stability, subset="equivalent")
+    key_sets = read_table(complexity)
+    parts = [per_text_tables(maps, stability_rows, key_sets) for maps in equivalent_maps(explanations, subsets)]
+    write_tables(out, concatenate(parts))

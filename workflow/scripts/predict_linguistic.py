@@ -1,19 +1,15 @@
+"""Classify every evaluated text with one linguistic model."""
+
 from pathlib import Path
 
-import typer
-
+from seedlens.analyses.linguistic.applying import predict
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagged import read_tagged
-from seedlens.storage.predictions import Predicted, write_predictions
+from seedlens.storage.files import Files
+from seedlens.storage.predictions import write_predictions
 
 
-def main(model_file: Path, tags: list[Path], out: Path) -> None:
-    model, splits = LinguisticModel.load(model_file), {}
-    for path in tags:
-        tagged = read_tagged(path)
-        probabilities = model.regression.probabilities(model.standardised(tagged))
-        splits[path.stem] = Predicted(tagged.text_ids, tagged.labels, probabilities)
-    write_predictions(out, model.labels, splits, {"features": len(model.features)})
-
-
-typer.run(main)
+def main(model: Path, tags: Files, out: Path) -> None:
+    classifier = LinguisticModel.load(model)
+    splits = {split: predict(classifier, read_tagged(path)) for split, path in tags.by("split").items()}
+    write_predictions(out, classifier.labels, splits, {"features": len(classifier.features)})

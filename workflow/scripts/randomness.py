@@ -1,24 +1,16 @@
-import json
+"""Write how much disagreement each source of randomness causes alone."""
+
 from pathlib import Path
 
-import typer
-
-from seedlens.analyses.randomness.tables import randomness_table
+from seedlens.analyses.randomness.tables import groups_by_source, randomness_table
 from seedlens.corpus.word_table import read_words
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import read_table, write_tables
+from seedlens.storage.files import Files
+from seedlens.storage.tables import read_table, write_table
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study, groups = Layout(results), json.loads(settings), {}
-    model, method, seeds = study["model"], study["method"], study["seeds"]
-    if usual := [layout.explanations(model, method, seed) for seed in seeds]:
-        for stream in study["streams"]:
-            groups[stream] = [usual[0], *(layout.varied_explanations(model, stream, method, s) for s in seeds[1:])]
-        groups["all"] = usual
-    truth = {text.text_id: text.label for text in read_words(layout.explained)}
-    rounding = read_table(layout.table("rounding"), model=model, method=method)["r"]
-    write_tables(layout.tables, {"randomness": randomness_table(model, method, groups, truth, rounding)})
-
-
-typer.run(main)
+def main(
+    usual: Files, varied: Files, texts: Path, rounding: Path, model: str, method: str, streams: list[str], out: Path
+) -> None:
+    truth = {text.text_id: text.label for text in read_words(texts)}
+    rounding_r = read_table(rounding, model=model, method=method)["r"]
+    write_table(out, randomness_table(model, method, groups_by_source(usual, varied, streams), truth, rounding_r))

@@ -1,24 +1,21 @@
-import json
-from pathlib import Path
+"""Score each recognizer against the ground truth, on one model's best seed."""
 
-import typer
+from pathlib import Path
 
 from seedlens.complexity.quality import quality_tables
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.masking import Masker
+from seedlens.models.machine import Machine
 from seedlens.models.stored_seeds import best_on_validation, seed_on_device
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 from seedlens.storage.tables import with_key, write_tables
 
 
-def main(results: Path, settings: str, device: str, threads: int) -> None:
-    layout, wanted = Layout(results), json.loads(settings)
-    model = wanted["model"]
-    seed = best_on_validation({seed: layout.weights(model, seed) for seed in wanted["seeds"]})
-    texts = read_words(layout.words("test"))
-    with seed_on_device(layout.base(model), layout.weights(model, seed), device, threads) as classifier:
-        tables = quality_tables(Masker(classifier), texts, wanted["texts"], wanted["recognizer"])
-    write_tables(layout.tables, with_key(tables, model=model, seed=seed))
-
-
-typer.run(main)
+def main(
+    base: Path, weights: Files, texts: Path, model: str, recognizer: str, most_texts: int, machine: Machine, out: Files
+) -> None:
+    seed = best_on_validation(weights.by("seed"))
+    test = read_words(texts)
+    with seed_on_device(base, weights.one(seed=seed), machine) as classifier:
+        tables = quality_tables(Masker(classifier), test, most_texts, recognizer)
+    write_tables(out, with_key(tables, model=model, seed=seed))

@@ -1,17 +1,11 @@
-from pathlib import Path
+"""Write the single features that best predict the label."""
 
-import typer
+from pathlib import Path
 
 from seedlens.analyses.corpus.shortcuts import shortcut_table
 from seedlens.corpus.word_table import read_words
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import write_tables
+from seedlens.storage.tables import write_table
 
 
-def main(results: Path) -> None:
-    layout = Layout(results)
-    table = shortcut_table(read_words(layout.words("train")), read_words(layout.words("validation")))
-    write_tables(layout.tables, {"shortcuts": table})
-
-
-typer.run(main)
+def main(train: Path, validation: Path, out: Path) -> None:
+    write_table(out, shortcut_table(read_words(train), read_words(validation)))

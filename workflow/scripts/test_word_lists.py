@@ -1,19 +1,13 @@
-import json
+"""Write the words that the transformers attend to in the test set, as the paper lists them."""
+
 from pathlib import Path
 
-import typer
-
-from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.analyses.concordant import equivalent_maps
 from seedlens.linguistic.mining import word_lists
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import write_tables
+from seedlens.storage.files import Files
+from seedlens.storage.tables import write_table
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study = Layout(results), json.loads(settings)
-    seeds = equivalent_seeds(layout.table("subsets"), study["model"])[: study["most"]]
-    files = [layout.explanations(study["model"], study["method"], seed) for seed in seeds]
-    write_tables(layout.tables, {"test_word_lists": word_lists(files, layout.explained)})
-
-
-typer.run(main)
+def main(explanations: Files, texts: Path, subsets: Path, most_seeds: int, out: Path) -> None:
+    (maps,) = equivalent_maps(explanations, subsets)
+    write_table(out, word_lists(maps.files[:most_seeds], texts))

@@ -1,19 +1,13 @@
-import json
-from pathlib import Path
+"""Write the words that the transformers attend to, mined without looking at any test text."""
 
-import typer
+from pathlib import Path
 
 from seedlens.analyses.accuracy.tables import equivalent_on_validation
 from seedlens.linguistic.mining import word_lists
-from seedlens.storage.layout import Layout
-from seedlens.storage.tables import write_tables
+from seedlens.storage.files import Files
+from seedlens.storage.tables import write_table
 
 
-def main(results: Path, settings: str) -> None:
-    layout, study = Layout(results), json.loads(settings)
-    seeds = equivalent_on_validation({seed: layout.predictions(study["model"], seed) for seed in study["seeds"]})
-    files = [layout.mined_explanations(study["model"], study["method"], seed) for seed in seeds]
-    write_tables(layout.tables, {"word_lists": word_lists(files, layout.mined)})
-
-
-typer.run(main)
+def main(explanations: Files, predictions: Files, texts: Path, out: Path) -> None:
+    seeds = equivalent_on_validation(predictions.by("seed"))
+    write_table(out, word_lists(explanations.of_seeds(seeds), texts))

@@ -1,24 +1,48 @@
-"""The maps that later analyses compare: the equivalent models', on texts to which all give one class."""
+"""The maps that later analyses compare: the equivalent seeds', on texts to which they all give one class."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from seedlens.analyses.equivalent import equivalent_seeds
 from seedlens.explain.store import TextMaps, read_explanations
 from seedlens.stats.maps import is_concordant
-from seedlens.storage.layout import Layout
+from seedlens.storage.files import Files
 
 
-def concordant_maps(layout: Layout, model: str, method: str) -> Iterator[TextMaps]:
-    return (text._replace(maps=text.maps[0]) for text in by_every_method(layout, model, [method]))
+class EquivalentMaps(NamedTuple):
+    """The explanations of one model's equivalent seeds, by one method."""
+
+    model: str
+    method: str
+    seeds: list[int]
+    files: list[Path]  # one for each seed
+
+    def concordant(self) -> Iterator[TextMaps]:
+        """The texts to which all these seeds give one class, with maps of shape (seeds, words)."""
+        return (text for text in read_explanations(self.files) if is_concordant(text.labels))
 
 
-def by_every_method(layout: Layout, model: str, methods: Sequence[str], first: int | None = None) -> Iterator[TextMaps]:
-    """With maps of shape (methods, models, words). `first` limits the explained texts that are looked at."""
-    seeds = equivalent_seeds(layout.table("subsets"), model)
-    files = [layout.explanations(model, method, seed) for method in methods for seed in seeds]
+def equivalent_maps(explanations: Files, subsets: Path) -> list[EquivalentMaps]:
+    """For each model and method in `explanations`, the files of the seeds that the table `subsets` finds equivalent."""
+    found = []
+    for model in explanations.values("model"):
+        seeds = equivalent_seeds(subsets, model)
+        for method in explanations.values("method"):
+            files = explanations.of_seeds(seeds, model=model, method=method)
+            found.append(EquivalentMaps(model, method, seeds, files))
+    return found
+
+
+def by_every_method(by_method: Sequence[EquivalentMaps], first: int | None = None) -> Iterator[TextMaps]:
+    """One model's concordant texts, with maps of shape (methods, seeds, words).
+
+    `first` limits the explained texts that are looked at.
+    """
+    files = [*maps.files for maps in by_method]
     for text in islice(read_explanations(files), first):
         if is_concordant(text.labels):
-            yield text._replace(maps=np.stack(np.split(text.maps, len(methods))))
+            yield text._replace(maps=np.stack(np.split(text.maps, len(by_method))))

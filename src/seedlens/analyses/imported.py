@@ -19,18 +19,36 @@ from seedlens.storage.tables import Tables, concatenate
 _UNNAMED = "imported"
 
 
-def _text_columns(sheet: Sheet, **defaults: object) -> pd.DataFrame:
-    """The named columns, with its default in place of each one that the sheet lacks."""
-    columns = {name: sheet.filled(name) if name in sheet.columns else default for name, default in defaults.items()}
-    return pd.DataFrame(columns, index=range(len(sheet.lines)))
-
-
-def _refuse(sheet: Sheet, wrong: pd.Series, problem: str) -> None:
-    if wrong.any():
-        raise sheet.error(wrong.idxmax(), problem)
-
-
 def tables_from_accuracies(path: Path, test_size: int, majority_share: float | None) -> Tables:
+    """Find the equivalent seeds in a sheet of accuracies. Without `majority_share`, all count as having learned."""
+    table = _read_accuracies(path)
+    test = table[table["split"] == "test"]
+    if test.empty:
+        raise InputError(f"No row of {path} has the split `test`. Mark the test accuracies, or delete the column.")
+    learned = True if majority_share is None else has_learned(test["accuracy"], test_size, majority_share)
+    by_model = test.assign(learned=learned).groupby("model", sort=False)
+    parts = [equivalence_tables(model, rows, test_size) for model, rows in by_model]
+    return {"accuracy": table, **concatenate(parts)}
+
+
+def tables_from_explanations(path: Path, settings: StabilitySettings) -> Tables:
+    """Measure the stability and the consensus of the maps in a sheet that has a row for each seed, text and word."""
+    parts = []
+    for (model, method), rows in _read_relevances(path).groupby(["model", "method"], sort=False):
+        # Shorter first is numeric order, so the order of the file's rows does not change the random splits.
+        seeds = sorted(rows["seed"].unique(), key=lambda seed: (len(seed), seed))
+        if len(seeds) < 2:
+            raise InputError(f"{path} has one seed for {model} and {method}. Agreement needs two or more.")
+        subsets = [("all", np.arange(len(seeds)))]
+        words = rows.groupby(["text_id", "position"])["word"].first().groupby("text_id").agg(list).to_dict()
+        stability = stability_tables(model, method, _texts(rows, seeds), subsets, settings.splits, settings.top_words)
+        consensus = consensus_tables(model, method, _texts(rows, seeds), words, len(seeds))
+        parts.append(stability | consensus)
+    return concatenate(parts)
+
+
+def _read_accuracies(path: Path) -> pd.DataFrame:
+    """The sheet's checked rows: model, seed, split, and the accuracy as a fraction."""
     sheet = read_sheet(path, ["accuracy"], ["seed", "model", "split"])
     table = _text_columns(sheet, model=_UNNAMED, seed=range(len(sheet.lines)), split="test")
     table["split"] = table["split"].str.lower()
@@ -41,23 +59,20 @@ def tables_from_accuracies(path: Path, test_size: int, majority_share: float | N
         accuracy /= 100
     table["accuracy"] = accuracy.round(12)
     _refuse(sheet, table.duplicated(["model", "seed", "split"]), "this seed is listed twice. Keep one of its rows.")
-
-    test = table[table["split"] == "test"]
-    if test.empty:
-        raise InputError(f"No row of {path} has the split `test`. Mark the test accuracies, or delete the column.")
-    learned = True if majority_share is None else has_learned(test["accuracy"], test_size, majority_share)
-    by_model = test.assign(learned=learned).groupby("model", sort=False)
-    return {"accuracy": table, **concatenate([equivalence_tables(name, rows, test_size) for name, rows in by_model])}
+    return table
 
 
-def tables_from_explanations(path: Path, settings: StabilitySettings) -> Tables:
+def _read_relevances(path: Path) -> pd.DataFrame:
+    """The sheet's checked rows: model, method, seed, text_id, word, position and relevance."""
     sheet = read_sheet(path, ["seed", "text_id", "position", "word", "relevance"], ["model", "method"])
     table = _text_columns(sheet, model=_UNNAMED, method=_UNNAMED, seed=None, text_id=None)
-    table = table.assign(
-        word=sheet.columns["word"], **{name: sheet.numbers(name) for name in ("position", "relevance")}
-    )
+    table["word"] = sheet.columns["word"]
+    table["position"] = sheet.numbers("position")
+    table["relevance"] = sheet.numbers("relevance")
+
+    text = ["model", "method", "text_id"]
+    place = [*text, "position"]
     _refuse(sheet, table["position"] % 1 != 0, "the position must be a whole number.")
-    place = ["model", "method", "text_id", "position"]
     _refuse(sheet, table.duplicated([*place, "seed"]), "this seed scores this position twice. Keep one of the rows.")
     by_place = table.groupby(place)
     _refuse(
@@ -67,24 +82,26 @@ def tables_from_explanations(path: Path, settings: StabilitySettings) -> Tables:
     )
     _refuse(
         sheet,
-        by_place["seed"].transform("size") < table.groupby(place[:3])["seed"].transform("nunique"),
+        by_place["seed"].transform("size") < table.groupby(text)["seed"].transform("nunique"),
         "another seed has no row for this position. Add it, with an empty relevance if the model did not see the word.",
     )
+    return table
 
-    parts = []
-    for (model, method), rows in table.groupby(["model", "method"], sort=False):
-        # Shorter first is numeric order, so the order of the file's rows does not change the random splits.
-        seeds = sorted(rows["seed"].unique(), key=lambda seed: (len(seed), seed))
-        if len(seeds) < 2:
-            raise InputError(f"{path} has one seed for {model} and {method}. Agreement needs two or more.")
-        everyone = [("all", np.arange(len(seeds)))]
-        words = rows.groupby(["text_id", "position"])["word"].first().groupby("text_id").agg(list).to_dict()
-        tables = stability_tables(model, method, _texts(rows, seeds), everyone, **settings.model_dump())
-        parts.append(tables | consensus_tables(model, method, _texts(rows, seeds), words, len(seeds)))
-    return concatenate(parts)
+
+def _text_columns(sheet: Sheet, **defaults: object) -> pd.DataFrame:
+    """The named columns, with its default in place of each one that the sheet lacks."""
+    columns = {name: sheet.filled(name) if name in sheet.columns else default for name, default in defaults.items()}
+    return pd.DataFrame(columns, index=range(len(sheet.lines)))
+
+
+def _refuse(sheet: Sheet, wrong: pd.Series, problem: str) -> None:
+    """Stop at the first row that is `wrong`, naming its line."""
+    if wrong.any():
+        raise sheet.error(wrong.idxmax(), problem)
 
 
 def _texts(rows: pd.DataFrame, seeds: list[str]) -> Iterator[TextMaps]:
+    """Each text's maps. The sheet has no predictions, so every seed is taken to give the same class."""
     for text_id, of_text in rows.groupby("text_id", sort=False):
         maps = of_text.pivot(index="seed", columns="position", values="relevance").reindex(seeds).to_numpy()
-        yield TextMaps(text_id, np.zeros(len(seeds)), maps)
+        yield TextMaps(text_id, labels=np.zeros(len(seeds)), maps=maps)

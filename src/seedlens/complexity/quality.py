@@ -1,8 +1,9 @@
 """The ground truth on short texts, and how near each recognizer comes to it."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import batched, combinations
 from math import comb
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -39,56 +40,113 @@ class Score(NamedTuple):
     exhaustive_calls: float
 
 
+class _SizeRow(NamedTuple):
+    text_id: str
+    label: str
+    true_size: int | None  # None if neither a word nor a pair changes the decision
+    key_set_size: int | None
+
+
+class _Attempt(NamedTuple):
+    """What came of a recognizer's set of one size, for one text."""
+
+    changes: bool
+    calls: int
+
+
 def quality_tables(masker: Masker, texts: Sequence[Text], count: int, name: str) -> Tables:
     """On up to `count` short texts: every recognizer's scores, and the true sizes beside those that `name` finds."""
-    short = [texts[i] for i in stratified_order([t.label for t in texts]) if len(texts[i].spans) <= SHORT_WORDS]
-    prepared = masker.prepare([text.text for text in short], [text.spans for text in short])
-    chosen = [i for i, text in enumerate(prepared) if len(text.seen) >= max(SIZES)][:count]
-    prepared = [prepared[i] for i in chosen]
-    truths = ground_truth(masker, prepared)
-    sizes = [
-        (short[i].text_id, found.label, 1 if truth.word else 2 if truth.pair else None, len(found.words) or None)
-        for i, truth, found in zip(chosen, truths, find_key_sets(masker, prepared, name), strict=True)
+    by_id = _short_texts(masker, texts, count)
+    short = list(by_id.values())
+    truths = ground_truth(masker, short)
+    size_rows = [
+        _SizeRow(text_id, found.label, _true_size(truth), key_set_size=len(found.words) or None)
+        for text_id, truth, found in zip(by_id, truths, find_key_sets(masker, short, name), strict=True)
     ]
-    rows = [row for other in RECOGNIZERS for row in scores(masker, prepared, truths, other)]
-    by_text = pd.DataFrame(sizes, columns=["text_id", "label", "true_size", "key_set_size"])
+    score_rows = [*scores(masker, short, truths, other) for other in RECOGNIZERS]
+    by_text = pd.DataFrame(size_rows, columns=_SizeRow._fields)
     return {
-        "recognizers": pd.DataFrame(rows, columns=list(Score._fields)),
+        "recognizers": pd.DataFrame(score_rows, columns=Score._fields),
         "ground_truth": by_text.astype({"true_size": "Int64", "key_set_size": "Int64"}),
     }
 
 
+def _short_texts(masker: Masker, texts: Sequence[Text], count: int) -> dict[str, Maskable]:
+    """A stratified sample, by id, of the short texts in which the model sees a pair of words."""
+    ordered = [texts[i] for i in stratified_order([text.label for text in texts])]
+    short = [text for text in ordered if len(text.spans) <= SHORT_WORDS]
+    prepared = masker.prepare([text.text for text in short], [text.spans for text in short])
+    usable = [
+        (text.text_id, maskable)
+        for text, maskable in zip(short, prepared, strict=True)
+        if len(maskable.seen) >= max(SIZES)
+    ]
+    return dict(usable[:count])
+
+
+def _true_size(truth: Truth) -> int | None:
+    if truth.word:
+        return 1
+    return 2 if truth.pair else None
+
+
 def ground_truth(masker: Masker, texts: Sequence[Maskable]) -> list[Truth]:
-    return run_together([_truth(Probe(text, 0)) for text in texts], masker)
+    """Try every word of each text, and its pairs until one changes the decision."""
+    return run_together([_truth(Probe(text, score_cost=0)) for text in texts], masker)
 
 
 def _truth(probe: Probe) -> Search[Truth]:
-    yield from probe.classes([()])
-    by_word = yield from probe.flips(*((word,) for word in probe.text.seen))
+    yield from probe.classes([()])  # the decision itself
+    words = probe.text.seen
+    by_word = yield from probe.flips(*((word,) for word in words))
     # One pair that works settles it, so the likeliest go first.
-    pairs = sorted(combinations(probe.text.seen, 2), key=lambda pair: probe.lead(pair[:1]) + probe.lead(pair[1:]))
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        if (yield from probe.flips(*pairs[start : start + _PAIRS_AT_ONCE])):
-            return Truth(by_word, True)
-    return Truth(by_word, False)
+    pairs = sorted(combinations(words, 2), key=lambda pair: sum(probe.lead((word,)) for word in pair))
+    for batch in batched(pairs, _PAIRS_AT_ONCE, strict=False):
+        if (yield from probe.flips(*batch)):
+            return Truth(word=by_word, pair=True)
+    return Truth(word=by_word, pair=False)
 
 
 def scores(masker: Masker, texts: Sequence[Maskable], truths: Sequence[Truth], name: str) -> list[Score]:
-    """Every text needs two words or more."""
+    """For each of SIZES, how often the recognizer `name` changes a decision that some set of that size changes.
+
+    Every text needs two words or more.
+    """
+    if not texts:
+        return []
     scorer, proposer = recognizer(name, masker)
-    attempts = np.array(run_together([_attempts(Probe(text, scorer.cost), proposer) for text in texts], masker, scorer))
+    by_text = run_together([_attempts(Probe(text, scorer.cost), proposer) for text in texts], masker, scorer)
+    # A truth has a field for each size.
+    possible_by_size = np.sum(truths, axis=0).tolist()
     rows = []
-    for i, size in enumerate(SIZES if texts else ()):
-        possible, found = sum(truth[i] for truth in truths), int(attempts[:, i, 0].sum())
-        exhaustive = float(np.mean([sum(comb(len(text.seen), n) for n in SIZES[: i + 1]) for text in texts]))
-        score = found / possible if possible else np.nan
-        rows.append(Score(name, size, len(texts), possible, found, score, attempts[:, i, 1].mean(), exhaustive))
+    for size, possible in zip(SIZES, possible_by_size, strict=True):
+        attempts = [of_text[size] for of_text in by_text]
+        found = sum(attempt.changes for attempt in attempts)
+        row = Score(
+            recognizer=name,
+            size=size,
+            texts=len(texts),
+            possible=possible,
+            found=found,
+            score=found / possible if possible else np.nan,
+            calls=fmean(attempt.calls for attempt in attempts),
+            exhaustive_calls=fmean(_sets_up_to(size, len(text.seen)) for text in texts),
+        )
+        rows.append(row)
     return rows
 
 
-def _attempts(probe: Probe, proposer: type[TopWords]) -> Search[list[tuple[bool, int]]]:
-    proposals, attempts = proposer(probe, (yield from probe.ranking(()))), []
+def _attempts(probe: Probe, proposer: type[TopWords]) -> Search[dict[int, _Attempt]]:
+    """Try the set that is proposed for each size."""
+    ranking = yield from probe.ranking(())
+    proposals = proposer(probe, ranking)
+    attempts = {}
     for size in SIZES:
-        changes = yield from probe.flips((yield from proposals.propose(size)))
-        attempts.append((changes, probe.calls - 1))
+        proposed = yield from proposals.propose(size)
+        changes = yield from probe.flips(proposed)
+        attempts[size] = _Attempt(changes, calls=probe.calls - 1)
     return attempts
+
+
+def _sets_up_to(size: int, words: int) -> int:
+    return sum(comb(words, smaller) for smaller in range(1, size + 1))

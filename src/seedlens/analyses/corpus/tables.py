@@ -1,17 +1,19 @@
 """What preparing the corpus kept and dropped, as tables."""
 
-from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
-from seedlens.corpus.prepare import Corpus
+from seedlens.storage.tables import Tables
+
+_SHOWN_CHARACTERS = 200
 
 
-def summary_tables(corpus: Corpus) -> dict[str, pd.DataFrame]:
-    counts = {split: Counter(row.label for row in rows) for split, rows in corpus.splits.items()}
-    sizes = [(split, label, counts[split][label]) for split in counts for label in corpus.labels]
-    dropped = [(row.path.name, row.line, reason, row.label, row.text[:200]) for row, reason in corpus.dropped]
+def summary_tables(summary: Mapping[str, Any]) -> Tables:
+    """The texts of each split and class, and the start of each dropped one, from `Corpus.summary`."""
+    dropped = [row | {"text": row["text"][:_SHOWN_CHARACTERS]} for row in summary["dropped"]]
     return {
-        "corpus": pd.DataFrame(sizes, columns=["split", "label", "texts"]),
+        "corpus": pd.DataFrame(summary["counts"], columns=["split", "label", "texts"]),
         "dropped": pd.DataFrame(dropped, columns=["file", "line", "reason", "label", "text"]),
     }

@@ -1,13 +1,16 @@
 """Tables that compare explanation methods: with each other, with the model's behaviour, and with people's marks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, product
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seedlens.analyses.concordant import by_every_method
+from seedlens.analyses.concordant import EquivalentMaps, by_every_method
 from seedlens.corpus.rationales import marked_words
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import TextMaps
@@ -16,70 +19,126 @@ from seedlens.stats.consensus import consensus
 from seedlens.stats.jackknife import mean_over_both
 from seedlens.stats.maps import standard_scores
 from seedlens.stats.plausibility import by_chance, plausibility
-from seedlens.storage.layout import Layout
 from seedlens.storage.parquet import read_parquet
-from seedlens.storage.tables import Tables
+from seedlens.storage.tables import Tables, with_key
 
-KINDS = ("single", "consensus")
+_KINDS = ("single", "consensus")
 _FAITHFULNESS = ("comprehensiveness", "sufficiency")
 _PLAUSIBILITY = ("average_precision", "overlap")
-_ESTIMATES = [f"{name}{end}" for name in ("value", "over_random", "over_single") for end in ("", "_low", "_high")]
+
+type Marks = Mapping[str, NDArray[np.bool_]]  # for each text, whether people marked each word
 
 
-def method_tables(layout: Layout, judged_seeds: Mapping[str, int], methods: Sequence[str]) -> Iterator[Tables]:
-    """For each model. `judged_seeds` says on how many of its seeds faithfulness was measured."""
-    phrases = dict(zip(*read_parquet(layout.rationales).to_pydict().values(), strict=True))
-    marks = {text.text_id: marked_words(text, phrases[text.text_id]) for text in read_words(layout.explained)}
-    for model, places in judged_seeds.items():
-        marked = by_every_method(layout, model, methods) if any(phrases.values()) else []
-        by_seed = [read_parquet(layout.faithfulness(model, place))["scores"].to_pylist() for place in range(places)]
-        scores = np.array(list(zip(*filter(None, by_seed), strict=True)))
-        yield {
-            "method_agreement": method_agreement(model, methods, by_every_method(layout, model, methods)),
-            "faithfulness": quality_table(model, methods, _FAITHFULNESS, scores),
-            "plausibility": plausibility_table(model, methods, marked, marks),
-        }
+class _AgreementRow(NamedTuple):
+    method: str
+    other_method: str
+    texts: int
+    r: float
+    low: float
+    high: float
 
 
-def method_agreement(model: str, methods: Sequence[str], texts: Iterable[TextMaps]) -> pd.DataFrame:
-    """The correlation between two methods on one model. Maps have shape (methods, models, words)."""
-    by_text = []
-    for text in texts if len(methods) > 1 else ():
-        if (seen := np.isfinite(text.maps).all(axis=(0, 1))).any():
+class _QualityRow(NamedTuple):
+    method: str
+    kind: str
+    measure: str
+    texts: int
+    seeds: int
+    value: float
+    value_low: float
+    value_high: float
+    over_random: float = math.nan
+    over_random_low: float = math.nan
+    over_random_high: float = math.nan
+    over_single: float = math.nan
+    over_single_low: float = math.nan
+    over_single_high: float = math.nan
+
+
+def read_marks(rationales: Path, texts: Path) -> Marks:
+    """The words that people marked, in each text of a word table."""
+    phrases = {row["text_id"]: row["phrases"] for row in read_parquet(rationales).to_pylist()}
+    return {text.text_id: marked_words(text, phrases[text.text_id]) for text in read_words(texts)}
+
+
+def method_tables(model: str, by_method: Sequence[EquivalentMaps], faithfulness: Floats, marks: Marks) -> Tables:
+    """All three tables for one model. `faithfulness` is as `read_scores` gives it."""
+    methods = [maps.method for maps in by_method]
+    # Reading every map is slow, so it is done only for a table that can have rows.
+    compared = by_every_method(by_method) if len(methods) > 1 else []
+    marked = by_every_method(by_method) if any(of_text.any() for of_text in marks.values()) else []
+    tables = {
+        "method_agreement": method_agreement(methods, compared),
+        "faithfulness": quality_table(methods, _FAITHFULNESS, faithfulness),
+        "plausibility": plausibility_table(methods, marked, marks),
+    }
+    return with_key(tables, model=model)
+
+
+def method_agreement(methods: Sequence[str], texts: Iterable[TextMaps]) -> pd.DataFrame:
+    """The correlation between each two methods on one seed. Maps have shape (methods, seeds, words)."""
+    by_text = []  # each of shape (methods, methods, seeds)
+    for text in texts:
+        seen = _seen_by_all(text)
+        if seen.any():
             scores = standard_scores(text.maps[..., seen].astype(np.float64))
             by_text.append(np.einsum("asw,bsw->abs", scores, scores) / seen.sum())
-    rows = [
-        (model, methods[a], methods[b], len(by_text), *mean_over_both(np.array([r[a, b] for r in by_text])))
-        for a, b in combinations(range(len(methods) if by_text else 0), 2)
-    ]
-    return pd.DataFrame(rows, columns=["model", "method", "other_method", "texts", "r", "low", "high"])
+    if not by_text:
+        return pd.DataFrame(columns=_AgreementRow._fields)
 
-
-def quality_table(model: str, methods: Sequence[str], measures: Sequence[str], scores: Floats) -> pd.DataFrame:
-    """`scores` has shape (texts, models, maps, measures). The maps are a random one, then each method's `KINDS`."""
     rows = []
-    named = [("random", "single"), *((method, kind) for method in methods for kind in KINDS)]
-    for i, (method, kind) in enumerate(named if scores.size else ()):
-        for j, measure in enumerate(measures):
-            values = scores[:, :, i, j]
-            over_random = mean_over_both(values - scores[:, :, 0, j]) if i else [np.nan] * 3
-            over_single = mean_over_both(values - scores[:, :, i - 1, j]) if kind == "consensus" else [np.nan] * 3
-            estimates = *mean_over_both(values), *over_random, *over_single
-            rows.append((model, method, kind, measure, *values.shape, *estimates))
-    return pd.DataFrame(rows, columns=["model", "method", "kind", "measure", "texts", "seeds", *_ESTIMATES])
+    for first, second in combinations(range(len(methods)), 2):
+        r, low, high = mean_over_both(np.array([by_pair[first, second] for by_pair in by_text]))
+        rows.append(_AgreementRow(methods[first], methods[second], len(by_text), r, low, high))
+    return pd.DataFrame(rows, columns=_AgreementRow._fields)
 
 
-def plausibility_table(
-    model: str, methods: Sequence[str], texts: Iterable[TextMaps], marks: Mapping[str, NDArray[np.bool_]]
-) -> pd.DataFrame:
-    """On the texts in which the models see both marked and unmarked words."""
+def plausibility_table(methods: Sequence[str], texts: Iterable[TextMaps], marks: Marks) -> pd.DataFrame:
+    """How far each method favours the marked words, on the texts in which the seeds see both those and others."""
     by_text = []
     for text in texts:
-        seen = np.isfinite(text.maps).all(axis=(0, 1))
-        if not 0 < (marked := marks[text.text_id][seen]).sum() < len(marked):
+        seen = _seen_by_all(text)
+        marked = marks[text.text_id][seen]
+        if marked.all() or not marked.any():
             continue
+        # Each is of shape (measures, seeds), or (measures, 1) where all seeds share one map.
         scores = [np.array(by_chance(marked))[:, None]]
         for maps in text.maps[..., seen]:
-            scores += [plausibility(maps, marked), plausibility(consensus(maps).mean[None], marked)]
+            scores.append(plausibility(maps, marked))
+            scores.append(plausibility(consensus(maps).mean[None], marked))
         by_text.append(np.transpose(np.broadcast_arrays(*scores), (2, 0, 1)))
-    return quality_table(model, methods, _PLAUSIBILITY, np.array(by_text))
+    return quality_table(methods, _PLAUSIBILITY, np.array(by_text))
+
+
+def quality_table(methods: Sequence[str], measures: Sequence[str], scores: Floats) -> pd.DataFrame:
+    """Each map's mean score, its lead over a random map, and a consensus's lead over a single seed's map.
+
+    `scores` has shape (texts, seeds, maps, measures). The maps are a random one, then each method's single map and its
+    consensus.
+    """
+    if not scores.size:
+        return pd.DataFrame(columns=_QualityRow._fields)
+    texts, seeds = scores.shape[:2]
+    maps = [("random", "single"), *product(methods, _KINDS)]
+    rows = []
+    for place, (method, kind) in enumerate(maps):
+        for measure, by_map in zip(measures, np.moveaxis(scores, -1, 0), strict=True):
+            values = by_map[..., place]
+            estimates = _estimate("value", values)
+            if place > 0:
+                estimates |= _estimate("over_random", values - by_map[..., 0])
+            if kind == "consensus":
+                estimates |= _estimate("over_single", values - by_map[..., place - 1])
+            rows.append(_QualityRow(method, kind, measure, texts, seeds, **estimates))
+    return pd.DataFrame(rows, columns=_QualityRow._fields)
+
+
+def _estimate(name: str, values: Floats) -> dict[str, float]:
+    """The columns for the mean of `values`, of shape (texts, seeds), and for its interval."""
+    mean, low, high = mean_over_both(values)
+    return {name: mean, f"{name}_low": low, f"{name}_high": high}
+
+
+def _seen_by_all(text: TextMaps) -> NDArray[np.bool_]:
+    """Which words have a score from every method and seed."""
+    return np.isfinite(text.maps).all(axis=(0, 1))

@@ -1,34 +1,44 @@
-"""How a text's stability goes with its length, the models' confidence and the size of its key sets."""
+"""How a text's stability goes with its length, the seeds' confidence and the size of its key sets."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from seedlens.analyses.equivalent import equivalent_seeds
+from seedlens.analyses.concordant import EquivalentMaps
 from seedlens.stats.comparison import rank_correlation
-from seedlens.storage.layout import Layout
 from seedlens.storage.parquet import read_parquet
-from seedlens.storage.tables import Tables, read_table, with_key
+from seedlens.storage.tables import Tables, rows_where, with_key
 
-TRAITS = {"words": "Words seen", "confidence": "Mean confidence", "key_set_size": "Median key set size"}
+TRAITS = frozendict(words="Words seen", confidence="Mean confidence", key_set_size="Median key set size")
 
 
-def per_text_tables(layout: Layout, model: str, method: str) -> Tables:
-    seeds = equivalent_seeds(layout.table("subsets"), model)
-    texts = read_table(layout.table("stability"), model=model, method=method, subset="equivalent")
+def per_text_tables(maps: EquivalentMaps, stability: pd.DataFrame, key_sets: pd.DataFrame) -> Tables:
+    """Each text's stability beside its TRAITS, and how each trait goes with stability.
+
+    `stability` has the equivalent subsets' rows of that table, and `key_sets` is the table `complexity`.
+    """
+    texts = rows_where(stability, model=maps.model, method=maps.method)
     texts = texts[["text_id", "pairwise_r", "words"]].dropna().set_index("text_id")
-    texts["confidence"] = np.nan
-    if len(texts):
-        files = [read_parquet(layout.explanations(model, method, seed), ["text_id", "probability"]) for seed in seeds]
-        confidence = np.mean([file["probability"].to_numpy() for file in files], axis=0)
-        texts["confidence"] = pd.Series(confidence, files[0]["text_id"].to_pylist())
-    key_sets = read_table(layout.table("complexity"), model=model)
-    texts["key_set_size"] = (
-        key_sets[key_sets["seed"].isin(seeds)].groupby("text_id")["key_set_size"].median().reindex(texts.index)
-    )
-    pairs = {trait: texts[[trait, "pairwise_r"]].dropna().to_numpy(float) for trait in TRAITS}
-    trends = [(trait, len(values), *rank_correlation(*values.T)) for trait, values in pairs.items()]
-    tables = {
-        "per_text": texts.reset_index(),
-        "trends": pd.DataFrame(trends, columns=["trait", "texts", "spearman_r", "low", "high"]),
-    }
-    return with_key(tables, model=model, method=method)
+    texts["confidence"] = _mean_confidence(maps.files) if len(texts) else np.nan
+
+    key_sets = key_sets[(key_sets["model"] == maps.model) & key_sets["seed"].isin(maps.seeds)]
+    texts["key_set_size"] = key_sets.groupby("text_id")["key_set_size"].median().reindex(texts.index)
+
+    trends = pd.DataFrame([_trend(texts, trait) for trait in TRAITS])
+    return with_key({"per_text": texts.reset_index(), "trends": trends}, model=maps.model, method=maps.method)
+
+
+def _mean_confidence(explanations: Sequence[Path]) -> pd.Series:
+    """For each text's id, the probability that the seeds give to their decisions, on average."""
+    tables = [read_parquet(path, ["text_id", "probability"]) for path in explanations]
+    confidence = np.mean([table["probability"].to_numpy() for table in tables], axis=0)
+    return pd.Series(confidence, index=tables[0]["text_id"].to_pylist())
+
+
+def _trend(texts: pd.DataFrame, trait: str) -> dict[str, object]:
+    """The rank correlation between stability and one trait, over the texts that have it."""
+    known = texts.dropna(subset=trait)
+    r, low, high = rank_correlation(known[trait].to_numpy(float), known["pairwise_r"].to_numpy(float))
+    return {"trait": trait, "texts": len(known), "spearman_r": r, "low": low, "high": high}

@@ -1,7 +1,9 @@
 """The table of how much disagreement each source of randomness causes alone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,24 +12,51 @@ from seedlens.explain.store import read_explanations
 from seedlens.stats.agreement import correlations
 from seedlens.stats.jackknife import mean_over_pairs, over_pairs
 from seedlens.stats.maps import comparable, is_concordant
+from seedlens.storage.files import Files
 
-_COLUMNS = ["model", "method", "source", "seeds", "lowest_accuracy", "texts", "pairwise_r", "low", "high"]
+
+class _SourceRow(NamedTuple):
+    model: str
+    method: str
+    source: str
+    seeds: int
+    lowest_accuracy: float = math.nan
+    texts: int = 0
+    pairwise_r: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+
+
+def groups_by_source(usual: Files, varied: Files, streams: Sequence[str]) -> dict[str, list[Path]]:
+    """For each stream, the explanations of seeds that differ by it alone, and under `all` the usual seeds'."""
+    if not usual:
+        return {}
+    # The first seed is the one whose streams are held, so it belongs to every group.
+    held = next(iter(usual))
+    groups = {stream: [held, *varied.where(stream=stream)] for stream in streams}
+    return groups | {"all": list(usual)}
 
 
 def randomness_table(
     model: str, method: str, groups: Mapping[str, Sequence[Path]], truth: Mapping[str, str], rounding_r: pd.Series
 ) -> pd.DataFrame:
-    """`groups` has, for each source, the explanations of models that differ by it."""
+    """How far the explanations of each group agree, and last the floor that rounding alone sets.
+
+    `truth` has each text's label, and `rounding_r` the correlations between one seed's float32 and float64 maps.
+    """
     rows = []
     for source, files in groups.items():
-        right, pairwise = [], []
+        correct = []  # (texts, seeds)
+        compared = []
         for text in read_explanations(files):
-            right.append(text.labels == truth[text.text_id])
+            correct.append(text.labels == truth[text.text_id])
             used, maps = comparable(text.maps)
             if is_concordant(text.labels) and len(maps) > 1:
-                pairwise.append(over_pairs(correlations(maps), used))
-        accuracy = np.mean(right, axis=0).min()
-        rows.append((model, method, source, len(files), accuracy, len(pairwise), *mean_over_pairs(pairwise)))
+                compared.append(over_pairs(correlations(maps), used))
+        lowest_accuracy = np.mean(correct, axis=0).min()
+        r, low, high = mean_over_pairs(compared)
+        rows.append(_SourceRow(model, method, source, len(files), lowest_accuracy, len(compared), r, low, high))
     if groups:
-        rows.append((model, method, "rounding", 1, np.nan, rounding_r.count(), rounding_r.mean(), np.nan, np.nan))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+        floor = _SourceRow(model, method, "rounding", seeds=1, texts=rounding_r.count(), pairwise_r=rounding_r.mean())
+        rows.append(floor)
+    return pd.DataFrame(rows, columns=_SourceRow._fields)

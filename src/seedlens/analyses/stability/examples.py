@@ -10,7 +10,7 @@ import numpy as np
 from seedlens.corpus.word_table import Text
 from seedlens.explain.store import TextMaps
 from seedlens.stats.arrays import Floats
-from seedlens.stats.maps import comparable, is_concordant, normalise
+from seedlens.stats.maps import comparable, normalise
 from seedlens.storage.formats import read_stamped, write_stamped
 from seedlens.storage.parquet import read_parquet
 
@@ -25,36 +25,6 @@ class Example(NamedTuple):
     maps: Floats  # (seeds, words), normalised
 
 
-def choose_examples(explained: Iterable[TextMaps], texts: Mapping[str, Text], seeds: Sequence[int]) -> list[Example]:
-    """Concordant texts, of different classes if possible: rightly classified, and near the paper's 50 words."""
-    ranked: list[tuple[tuple[bool, int], Example]] = []
-    for found in explained:
-        if is_concordant(found.labels) and len(comparable(found.maps)[1]) > 1:
-            example = Example(texts[found.text_id], str(found.labels[0]), list(seeds), normalise(found.maps))
-            rank = example.prediction != example.text.label, abs(len(example.text.spans) - _PAPER_LENGTH)
-            best, *others = sorted([*ranked, (rank, example)], key=lambda entry: entry[0])
-            others.sort(key=lambda entry: entry[1].prediction == best[1].prediction)
-            ranked = [best, *others][:_EXAMPLES]
-    return [example for _, example in ranked]
-
-
-def write_examples(path: Path, examples: Sequence[Example]) -> None:
-    plain = [
-        {"text": [*text[:3], text.spans.tolist()], "prediction": prediction, "seeds": seeds, "maps": maps.tolist()}
-        for text, prediction, seeds, maps in examples
-    ]
-    write_stamped(path, {"examples": plain})
-
-
-def read_examples(path: Path) -> list[Example]:
-    examples = []
-    for plain in read_stamped(path)["examples"]:
-        text_id, text, label, spans = plain["text"]
-        found = Text(text_id, text, label, np.array(spans, np.int32))
-        examples.append(Example(found, plain["prediction"], plain["seeds"], np.array(plain["maps"])))
-    return examples
-
-
 class LinguisticExample(NamedTuple):
     label: str
     relevance: Floats  # normalised
@@ -64,9 +34,65 @@ class LinguisticExample(NamedTuple):
     listed: list[tuple[str, float]]  # from the largest in size down
 
 
+def choose_examples(concordant: Iterable[TextMaps], texts: Mapping[str, Text], seeds: Sequence[int]) -> list[Example]:
+    """The most typical of the texts that have two maps to compare, from different classes if possible."""
+    chosen: list[Example] = []
+    for explained in concordant:
+        used, _ = comparable(explained.maps)
+        if used.sum() > 1:
+            prediction = str(explained.labels[0])
+            example = Example(texts[explained.text_id], prediction, list(seeds), normalise(explained.maps))
+            chosen = _best([*chosen, example])
+    return chosen
+
+
+def _best(examples: Sequence[Example]) -> list[Example]:
+    """The best example, followed by the best of another class, or failing that of its own."""
+    best, *others = sorted(examples, key=_faults)
+    others.sort(key=lambda other: other.prediction == best.prediction)
+    return [best, *others][:_EXAMPLES]
+
+
+def _faults(example: Example) -> tuple[bool, int]:
+    """What counts against an example: first being misclassified, then being far from the paper's length in words."""
+    return example.prediction != example.text.label, abs(len(example.text.spans) - _PAPER_LENGTH)
+
+
+def write_examples(path: Path, examples: Sequence[Example]) -> None:
+    plain = [
+        {
+            "text": [example.text.text_id, example.text.text, example.text.label, example.text.spans.tolist()],
+            "prediction": example.prediction,
+            "seeds": example.seeds,
+            "maps": example.maps.tolist(),
+        }
+        for example in examples
+    ]
+    write_stamped(path, {"examples": plain})
+
+
+def read_examples(path: Path) -> list[Example]:
+    examples = []
+    for plain in read_stamped(path)["examples"]:
+        text_id, content, label, spans = plain["text"]
+        text = Text(text_id, content, label, np.array(spans, np.int32))
+        examples.append(Example(text, plain["prediction"], plain["seeds"], np.array(plain["maps"])))
+    return examples
+
+
 def linguistic_example(path: Path, text_id: str) -> LinguisticExample:
+    """One text's map from a file of linguistic maps, to show beside the transformers'."""
     table = read_parquet(path)
-    (row,) = table.slice(table["text_id"].to_pylist().index(text_id), 1).to_pylist()
-    listed = sorted(json.loads(row["listed"]).items(), key=lambda item: -abs(item[1]))
-    raw = np.array(row["relevance"])
-    return LinguisticExample(row["label"], normalise(raw), raw.sum(), row["logit"], row["intercept"], listed)
+    place = table["text_id"].to_pylist().index(text_id)
+    (row,) = table.slice(place, 1).to_pylist()
+    relevance = np.array(row["relevance"])
+    contributions = json.loads(row["listed"])
+    largest_first = sorted(contributions, key=lambda feature: -abs(contributions[feature]))
+    return LinguisticExample(
+        label=row["label"],
+        relevance=normalise(relevance),
+        on_words=relevance.sum(),
+        logit=row["logit"],
+        intercept=row["intercept"],
+        listed=[(feature, contributions[feature]) for feature in largest_first],
+    )

@@ -1,35 +1,64 @@
-"""The stability table, text by text, and the agreement table that sums it up."""
+"""The stability table, text by text, the agreement table that sums it up, and the floor that rounding sets."""
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from seedlens.explain.store import TextMaps, read_explanations
+from seedlens.settings.sections import StabilitySettings
 from seedlens.stats.agreement import correlations
 from seedlens.stats.arrays import Indices
 from seedlens.stats.maps import comparable, is_concordant
+from seedlens.stats.paired import LEVEL
 from seedlens.stats.stability import Measured, Stability, mean_pairwise_r, measure
+from seedlens.storage.files import Files
+from seedlens.storage.tables import Tables, concatenate, rows_where, with_key
 
-Subset = tuple[str, Indices]
-
-_KEY = ["model", "method", "subset", "size"]
-_COUNTS = ["texts", "concordant_texts", "compared_texts", "constant_maps"]
-_PAIRWISE = ["pairwise_r", "pairwise_low", "pairwise_high"]
-_MEANS = [
-    "split_half_r",
-    "spearman_r",
-    "top_overlap",
-    "top_overlap_chance",
-    "words",
-    "words_for_80",
-    "words_for_80_of_mean",
-]
-_OTHERS = ["median_snr", "non_uniform_share"]
+type Subset = tuple[str, Indices]  # its name, and the places of its seeds among a text's maps
 
 
-def subsets_of(members: pd.DataFrame, seeds: Sequence[int]) -> list[Subset]:
+class _AgreementRow(NamedTuple):
+    subset: str
+    size: int
+    texts: int
+    concordant_texts: int
+    compared_texts: int
+    constant_maps: int
+    pairwise_r: float
+    pairwise_low: float
+    pairwise_high: float
+    split_half_r: float
+    spearman_r: float
+    top_overlap: float
+    top_overlap_chance: float
+    words: float
+    words_for_80: float
+    words_for_80_of_mean: float
+    median_snr: float
+    non_uniform_share: float
+
+
+def correlation_tables(explanations: Files, exact: Files, members: pd.DataFrame, settings: StabilitySettings) -> Tables:
+    """All three tables, for every model and method.
+
+    `exact` has the float64 explanations of each model's first seed, and `members` is the table `subsets`.
+    """
+    parts = []
+    for model, method in product(explanations.values("model"), explanations.values("method")):
+        by_seed = explanations.where(model=model, method=method).by("seed")
+        files = list(by_seed.values())
+        subsets = _subsets_of(rows_where(members, model=model), list(by_seed))
+        tables = stability_tables(model, method, read_explanations(files), subsets, settings.splits, settings.top_words)
+        rounding = rounding_table(exact.one(model=model, method=method), files[0])
+        parts.append(tables | with_key({"rounding": rounding}, model=model, method=method))
+    return concatenate(parts)
+
+
+def _subsets_of(members: pd.DataFrame, seeds: Sequence[int]) -> list[Subset]:
     """One model's rows of the subsets table, as indices into `seeds`."""
     groups = members.groupby(["subset", "size"], sort=False)["seed"]
     return [(name, pd.Index(seeds).get_indexer(chosen)) for (name, _), chosen in groups]
@@ -37,47 +66,64 @@ def subsets_of(members: pd.DataFrame, seeds: Sequence[int]) -> list[Subset]:
 
 def stability_tables(
     model: str, method: str, texts: Iterable[TextMaps], subsets: Sequence[Subset], splits: int, top_words: int
-) -> dict[str, pd.DataFrame]:
-    """Each subset of two or more models is measured on the texts to which they all give one class."""
+) -> Tables:
+    """Measure each subset of two or more seeds, on the texts to which they all give one class."""
     subsets = [(name, members) for name, members in subsets if len(members) > 1]
-    # Subsets often coincide, as `all` and `equivalent` do when every seed passes.
-    found: dict[tuple[int, ...], dict[str, Measured]] = {tuple(members): {} for _, members in subsets}
-    count = 0
+    # Subsets often coincide, as `all` and `equivalent` do when every seed passes, and are then measured once.
+    measured: dict[tuple[int, ...], dict[str, Measured]] = {tuple(members): {} for _, members in subsets}
+    explained = 0
     for text in texts:
-        count += 1
-        for chosen, by_text in found.items():
+        explained += 1
+        for chosen, by_text in measured.items():
             if is_concordant(text.labels[list(chosen)]):
                 by_text[text.text_id] = measure(text.maps[list(chosen)], splits, top_words)
 
-    rows, summaries = [], []
+    text_rows = []
+    subset_rows = []
     for name, members in subsets:
-        key, by_text = (model, method, name, len(members)), found[tuple(members)]
-        rows += [(*key, text_id, *measured.stability) for text_id, measured in by_text.items()]
-        summaries.append((*key, count, *_summary(list(by_text.values()))))
-    return {
-        "stability": pd.DataFrame(rows, columns=[*_KEY, "text_id", *Stability._fields]),
-        "agreement": pd.DataFrame(summaries, columns=_KEY + _COUNTS + _PAIRWISE + _MEANS + _OTHERS),
+        by_text = measured[tuple(members)]
+        for text_id, found in by_text.items():
+            text_rows.append({"subset": name, "size": len(members), "text_id": text_id, **found.stability._asdict()})
+        subset_rows.append(_agreement_row(name, len(members), explained, list(by_text.values())))
+    tables = {
+        "stability": pd.DataFrame(text_rows, columns=["subset", "size", "text_id", *Stability._fields]),
+        "agreement": pd.DataFrame(subset_rows, columns=_AgreementRow._fields),
     }
+    return with_key(tables, model=model, method=method)
 
 
-def _summary(concordant: list[Measured]) -> list[float]:
+def _agreement_row(subset: str, size: int, texts: int, concordant: Sequence[Measured]) -> _AgreementRow:
+    """Sum up one subset, over the concordant texts on which two of its maps can be compared."""
     compared = [text for text in concordant if text.stability.maps > 1]
-    table = pd.DataFrame([text.stability for text in compared], columns=list(Stability._fields), dtype=float)
-    return [
-        len(concordant),
-        len(compared),
-        sum(text.stability.constant_maps for text in concordant),
-        *mean_pairwise_r(compared),
-        *table[_MEANS].mean(),
-        table["snr"].median(),
-        (table["uniform_p"] < 0.05).mean(),
-    ]
+    table = pd.DataFrame([text.stability for text in compared], columns=Stability._fields, dtype=float)
+    means = table.mean()
+    pairwise_r, pairwise_low, pairwise_high = mean_pairwise_r(compared)
+    return _AgreementRow(
+        subset=subset,
+        size=size,
+        texts=texts,
+        concordant_texts=len(concordant),
+        compared_texts=len(compared),
+        constant_maps=sum(text.stability.constant_maps for text in concordant),
+        pairwise_r=pairwise_r,
+        pairwise_low=pairwise_low,
+        pairwise_high=pairwise_high,
+        split_half_r=means["split_half_r"],
+        spearman_r=means["spearman_r"],
+        top_overlap=means["top_overlap"],
+        top_overlap_chance=means["top_overlap_chance"],
+        words=means["words"],
+        words_for_80=means["words_for_80"],
+        words_for_80_of_mean=means["words_for_80_of_mean"],
+        median_snr=table["snr"].median(),
+        non_uniform_share=(table["uniform_p"] < LEVEL).mean(),
+    )
 
 
-def rounding_table(model: str, method: str, exact: Path, rounded: Path) -> pd.DataFrame:
-    """The noise floor: how one model's float32 maps correlate with its float64 ones."""
+def rounding_table(exact: Path, rounded: Path) -> pd.DataFrame:
+    """The noise floor: how one seed's float32 maps correlate with its float64 ones."""
     rows = []
     for text in read_explanations([exact, rounded]):
-        maps = comparable(text.maps)[1]
-        rows.append((model, method, text.text_id, correlations(maps)[0, 1] if len(maps) == 2 else math.nan))
-    return pd.DataFrame(rows, columns=["model", "method", "text_id", "r"])
+        used, maps = comparable(text.maps)
+        rows.append({"text_id": text.text_id, "r": correlations(maps)[0, 1] if used.all() else math.nan})
+    return pd.DataFrame(rows, columns=["text_id", "r"])

@@ -1,70 +1,93 @@
-"""The paper's Table 2, from the benchmark file that Snakemake writes for each job."""
+"""The paper's Table 2, from the time and memory that each result took to make."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, ENRICHED
+from seedlens.storage.files import Effort, Files
 from seedlens.storage.formats import read_stamped
-from seedlens.storage.layout import Layout
-
-# Snakemake samples memory as a job runs, so its figure for a shorter one means nothing.
-_SAMPLED_SECONDS = 2
-
-Stage = tuple[str, str, int, list[Path]]
 
 
-def _row(model: str, stage: str, texts: int, benchmarks: Iterable[Path]) -> dict[str, object]:
-    """`texts` is how many texts one job goes through. A benchmark file that was deleted is passed over."""
-    jobs = pd.DataFrame(
-        [pd.read_csv(path, sep="\t").iloc[0] for path in benchmarks if path.exists()], columns=["s", "max_rss"]
-    ).apply(pd.to_numeric, errors="coerce")
-    median = jobs["s"].median()
-    return {
-        "model": model,
-        "stage": stage,
-        "jobs": len(jobs),
-        "texts": texts,
-        "median_seconds": median,
-        "seconds_per_1000_texts": median * 1000 / texts,
-        "total_seconds": jobs["s"].sum(),
-        "peak_memory_mb": jobs["max_rss"][jobs["s"] > _SAMPLED_SECONDS].max(),
-    }
+@dataclass(frozen=True)
+class TextCounts:
+    """How many texts each part of the corpus has."""
+
+    train: int
+    test: int
+    evaluated: int
+    explained: int
+    mined: int
+    key_sets: int
 
 
-def timing_table(
-    layout: Layout,
-    methods: list[str],
-    seeds: dict[str, list[int]],
-    epochs: dict[str, int | None],
-    mined: tuple[str, str, list[int]],
-    texts: dict[str, int],
-) -> pd.DataFrame:
-    """`epochs` has the models that train, with None if a search chose. `texts` counts each part of the corpus."""
+class Stage(NamedTuple):
+    model: str  # empty for the linguistic models
+    name: str
+    texts: int  # that one job goes through
+    results: Files  # one for each job
 
-    def of_transformer(model: str) -> Iterator[Stage]:
-        stages: list[tuple[str, list[str], int, list[int]]] = []
+
+def searched_epochs(winners: Files) -> dict[str, int]:
+    """The number of epochs that each model's search chose."""
+    return {model: read_stamped(path)["recipe"]["epochs"] for model, path in winners.by("model").items()}
+
+
+def transformer_stages(
+    weights: Files,
+    predictions: Files,
+    explanations: Files,
+    key_sets: Files,
+    mined: Files,
+    epochs: Mapping[str, int],
+    texts: TextCounts,
+) -> Iterator[Stage]:
+    """The stages that each model went through. `epochs` has the models that were trained."""
+    for model in predictions.values("model"):
         if model in epochs:
-            winner = layout.search_winner(model)
-            passes = epochs[model] or read_stamped(winner)["recipe"]["epochs"]
-            stages.append(("train", [], texts["train"] * passes, seeds[model]))
-        stages.append(("predict", [], texts["evaluated"], seeds[model]))
-        stages += [("explain", [method], texts["explained"], seeds[model]) for method in methods]
-        if texts["key_sets"]:
-            stages.append(("key_sets", [], texts["key_sets"], seeds[model]))
-        if model == mined[0] and mined[2]:
-            stages.append(("mine", [mined[1]], texts["mined"], mined[2]))
-        for rule, method, count, of_seeds in stages:
-            yield model, " ".join([rule, *method]), count, [layout.benchmark(rule, model, *method, s) for s in of_seeds]
+            yield Stage(model, "train", texts.train * epochs[model], weights.where(model=model))
+        yield Stage(model, "predict", texts.evaluated, predictions.where(model=model))
+        for method in explanations.values("method"):
+            yield Stage(model, f"explain {method}", texts.explained, explanations.where(model=model, method=method))
+        if key_sets:
+            yield Stage(model, "key_sets", texts.key_sets, key_sets.where(model=model))
+        for method in mined.where(model=model).values("method"):
+            yield Stage(model, f"mine {method}", texts.mined, mined.where(model=model, method=method))
 
-    linguistic = [
-        ("tag for LING-LR", texts["train"], ["tag", "train"]),
-        ("features for LING-LR", texts["train"], ["features", "train"]),
-        *((f"train {name}", texts["train"], ["fit_linguistic", name]) for name in (BASIC, ENRICHED)),
-        (f"train {AUTOMATIC} and controls", texts["train"], ["enrich"]),
-        (f"predict {BASIC}", texts["evaluated"], ["predict_linguistic", BASIC]),
-        (f"explain {BASIC}", texts["test"], ["explain_linguistic", BASIC]),
+
+def linguistic_stages(
+    tags: Files, features: Files, models: Files, predictions: Files, maps: Files, texts: TextCounts
+) -> list[Stage]:
+    """The linguistic models' stages. `tags` and `features` are the training texts'; the last two are LING-LR's."""
+    return [
+        Stage("", f"tag for {BASIC}", texts.train, tags),
+        Stage("", f"features for {BASIC}", texts.train, features),
+        Stage("", f"train {BASIC}", texts.train, models.where(linguistic=BASIC)),
+        Stage("", f"train {ENRICHED}", texts.train, models.where(linguistic=ENRICHED)),
+        Stage("", f"train {AUTOMATIC} and controls", texts.train, models.where(linguistic=AUTOMATIC)),
+        Stage("", f"predict {BASIC}", texts.evaluated, predictions),
+        Stage("", f"explain {BASIC}", texts.test, maps),
     ]
-    rows = [_row(*stage) for model in seeds for stage in of_transformer(model)]
-    return pd.DataFrame(rows + [_row("", stage, count, [layout.benchmark(*job)]) for stage, count, job in linguistic])
+
+
+def timing_table(stages: Iterable[Stage]) -> pd.DataFrame:
+    """A row for each stage, over those of its jobs whose time and memory are known."""
+    return pd.DataFrame([_row(stage) for stage in stages])
+
+
+def _row(stage: Stage) -> dict[str, object]:
+    efforts = [file.effort for file in stage.results.entries if file.effort is not None]
+    jobs = pd.DataFrame(efforts, columns=Effort._fields, dtype=float)
+    median = jobs["seconds"].median()
+    return {
+        "model": stage.model,
+        "stage": stage.name,
+        "jobs": len(jobs),
+        "texts": stage.texts,
+        "median_seconds": median,
+        "seconds_per_1000_texts": median * 1000 / stage.texts,
+        "total_seconds": jobs["seconds"].sum(),
+        "peak_memory_mb": jobs["peak_mb"].max(),
+    }

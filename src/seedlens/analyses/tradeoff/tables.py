@@ -1,42 +1,99 @@
 """Accuracy against stability, for every model of a study and for the linguistic ones."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from seedlens.analyses.equivalent import equivalent_seeds
 from seedlens.stats.arrays import Floats
 from seedlens.stats.comparison import paired_change, wilson_interval
-from seedlens.storage.layout import Layout
 from seedlens.storage.parquet import read_parquet
-from seedlens.storage.tables import read_table
-
-_COLUMNS = ["model", "kind", "seeds", "accuracy", "accuracy_low", "accuracy_high", "r", "r_low", "r_high"]
-_CHANGE = ["accuracy_change", "accuracy_change_low", "accuracy_change_high"]
+from seedlens.storage.tables import rows_where
 
 
-def tradeoff_table(layout: Layout, models: Sequence[str], method: str) -> pd.DataFrame:
-    """Each model's equivalent seeds. Changes in accuracy are from the first model that has two or more."""
-    rows, baseline = [], None
-    for model in models:
-        agreement = read_table(layout.table("agreement"), model=model, method=method, subset="equivalent")
-        for stability in agreement[agreement["compared_texts"] > 0].itertuples():
-            right = np.array([_right(layout, model, seed) for seed in equivalent_seeds(layout.table("subsets"), model)])
-            change = [np.nan] * 3 if baseline is None else paired_change(right, baseline)
-            baseline = right if baseline is None else baseline
-            accuracy = right.mean(), *wilson_interval(right.mean(), right.shape[1])
-            r = stability.pairwise_r, stability.pairwise_low, stability.pairwise_high
-            rows.append((model, "single", 1, *accuracy, *r, *change))
-            curve = read_table(layout.table("consensus_curve"), model=model, method=method)
-            for group in curve[curve["group"] > 1].tail(1).itertuples():
-                r = group.measured_r, *(group.measured_r + end - group.predicted_r for end in (group.low, group.high))
-                rows.append((model, "consensus", group.group, *accuracy, *np.minimum(r, 1), *change))
-    for row in read_table(layout.table("linguistic"), split="test").itertuples():
-        rows.append((row.model, "linguistic", 1, row.accuracy, row.low, row.high, 1, 1, 1, *[np.nan] * 3))
-    return pd.DataFrame(rows, columns=_COLUMNS + _CHANGE)
+class _TradeoffRow(NamedTuple):
+    model: str
+    kind: str  # single, consensus or linguistic
+    seeds: int  # whose maps are averaged
+    accuracy: float
+    accuracy_low: float
+    accuracy_high: float
+    r: float
+    r_low: float
+    r_high: float
+    accuracy_change: float = math.nan
+    accuracy_change_low: float = math.nan
+    accuracy_change_high: float = math.nan
 
 
-def _right(layout: Layout, model: str, seed: int) -> Floats:
-    test = read_parquet(layout.predictions(model, seed), ["split", "label", "prediction"]).to_pandas()
-    return (test["label"] == test["prediction"])[test["split"] == "test"].to_numpy(float)
+def tradeoff_table(
+    predictions: Mapping[str, Sequence[Path]], agreement: pd.DataFrame, curves: pd.DataFrame, linguistic: pd.DataFrame
+) -> pd.DataFrame:
+    """A row for each model's single maps, one for its largest consensus, and one for each linguistic model.
+
+    `predictions` has the files of each model's equivalent seeds. `agreement` and `curves` are those seeds' rows of the
+    agreement and consensus curve tables, for one method; `linguistic` is that table's rows for the test set. Changes in
+    accuracy are from the first model that has maps to compare.
+    """
+    rows = []
+    baseline = None
+    for model, files in predictions.items():
+        compared = rows_where(agreement, model=model).query("compared_texts > 0")
+        if compared.empty:
+            continue
+        correct = np.array([_correct_on_test(path) for path in files])
+        single = _single_row(model, correct, compared.iloc[0])
+        if baseline is None:
+            baseline = correct
+        else:
+            change, low, high = paired_change(correct, baseline)
+            single = single._replace(accuracy_change=change, accuracy_change_low=low, accuracy_change_high=high)
+        rows.append(single)
+
+        groups = rows_where(curves, model=model).query("group > 1")
+        if not groups.empty:
+            rows.append(_consensus_row(single, groups.iloc[-1]))
+
+    # A linguistic model has no seed, so its maps agree perfectly.
+    rows += [
+        _TradeoffRow(row.model, "linguistic", 1, row.accuracy, row.low, row.high, r=1, r_low=1, r_high=1)
+        for row in linguistic.itertuples()
+    ]
+    return pd.DataFrame(rows, columns=_TradeoffRow._fields)
+
+
+def _correct_on_test(predictions: Path) -> Floats:
+    """1 for each test text that one seed gets right, and 0 for the others."""
+    test = read_parquet(predictions, ["split", "label", "prediction"]).to_pandas().query("split == 'test'")
+    return (test["label"] == test["prediction"]).to_numpy(float)
+
+
+def _single_row(model: str, correct: Floats, agreement: pd.Series) -> _TradeoffRow:
+    """One seed's accuracy and stability, on average. `correct` has shape (seeds, texts)."""
+    accuracy_low, accuracy_high = wilson_interval(correct.mean(), correct.shape[1])
+    return _TradeoffRow(
+        model=model,
+        kind="single",
+        seeds=1,
+        accuracy=correct.mean(),
+        accuracy_low=accuracy_low,
+        accuracy_high=accuracy_high,
+        r=agreement["pairwise_r"],
+        r_low=agreement["pairwise_low"],
+        r_high=agreement["pairwise_high"],
+    )
+
+
+def _consensus_row(single: _TradeoffRow, point: pd.Series) -> _TradeoffRow:
+    """The same seeds' accuracy, with the stability of their mean map at one point of the consensus curve."""
+    # The curve's interval is around the predicted r, so it is moved to the measured one.
+    return single._replace(
+        kind="consensus",
+        seeds=point["group"],
+        r=np.minimum(point["measured_r"], 1),
+        r_low=np.minimum(point["measured_r"] + point["low"] - point["predicted_r"], 1),
+        r_high=np.minimum(point["measured_r"] + point["high"] - point["predicted_r"], 1),
+    )
