@@ -19,25 +19,30 @@ parser.add_argument("--lengths", nargs="+", default=["96", "mixed"])
 parser.add_argument("--tokens", type=int, default=192)
 args = parse(parser)
 theirs, ours = random_model(args.size, args.device)
-explain, embed = TokenExplainer(ours, MASK), theirs.get_input_embeddings()
+explain = TokenExplainer(ours, MASK)
+embed = theirs.get_input_embeddings()
 
 
 def with_captum(method: str, texts: list[list[int]], batch_size: int) -> None:
-    """One text at a time, so that nothing is padded."""
+    """The baseline: explain one text at a time, so that nothing is padded."""
     for text in texts:
-        ids, masked = torch.tensor([text, [text[0], *[MASK] * (len(text) - 2), text[-1]]], device=args.device)[:, None]
+        first, *inner, last = text
+        ids = torch.tensor([text], device=args.device)
+        masked = torch.tensor([[first, *[MASK] * len(inner), last]], device=args.device)
         if method == "occlusion":
-            FeatureAblation(lambda ids: theirs(ids).logits).attribute(ids, masked, 0, perturbations_per_eval=batch_size)
+            ablation = FeatureAblation(lambda ids: theirs(ids).logits)
+            ablation.attribute(ids, masked, target=0, perturbations_per_eval=batch_size)
         else:
             gradients = IntegratedGradients(lambda vectors: theirs(inputs_embeds=vectors).logits)
-            gradients.attribute(embed(ids), embed(masked), 0, n_steps=STEPS, internal_batch_size=batch_size)
+            gradients.attribute(embed(ids), embed(masked), target=0, n_steps=STEPS, internal_batch_size=batch_size)
 
 
 for lengths in args.lengths:
     texts = random_ids(lengths, args.tokens)
     for method in ("integrated-gradients", "occlusion"):
         baseline = min(seconds(partial(with_captum, method, texts, size)) for size in (8, 32))
-        work = partial(explain, texts, method, 1)
-        own, plain = seconds(work), seconds(without_onednn(work))
+        work = partial(explain, texts, method, start_layer=1)
+        own = seconds(work)
+        plain = seconds(without_onednn(work))
         ratios = f"{baseline / own:.2f}x ({baseline / plain:.2f}x without oneDNN), peak {peak_mb():.0f} MB"
         print(f"{args.size}, {lengths} tokens, {method}: captum {baseline:.1f} s, seedlens {own:.1f} s: {ratios}")

@@ -17,6 +17,7 @@ SIZES = {"base": {}, "minilm": {"hidden_size": 384, "intermediate_size": 1536}}
 
 
 def parse(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """Read the command line, with the options that every benchmark has, and set torch up as they say."""
     parser.add_argument("--threads", type=int, default=1, help="workflow jobs use one")
     parser.add_argument("--device", type=choose_device, default="auto")
     args = parser.parse_args()

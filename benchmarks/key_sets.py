@@ -1,8 +1,8 @@
 """Finding key sets, beside the same policy calling transformers' model one candidate at a time."""
 
 import argparse
+from collections.abc import Sequence
 
-import numpy as np
 import torch
 from common import parse
 from measure import peak_gflops, peak_mb, seconds
@@ -10,6 +10,9 @@ from sentences import add_arguments, masker_and_texts
 from transformers import AutoModelForSequenceClassification
 
 from seedlens.complexity.key_sets import find_key_sets
+from seedlens.explain.masking import Masked, Masker
+from seedlens.models.classifier import Classifier, Pieces
+from seedlens.stats.arrays import Floats
 
 parser = argparse.ArgumentParser(description=__doc__)
 add_arguments(parser, texts=40)
@@ -17,29 +20,47 @@ args = parse(parser)
 masker, texts = masker_and_texts(args)
 ours = seconds(lambda: find_key_sets(masker, texts, "search"))
 
-# The policy's calls are recorded as it makes them, and then put to transformers in turn.
-asked, classified = [], []
-tokenize, logits = masker.tokenize, masker.logits
-masker.tokenize = lambda requests: asked.extend(found := tokenize(requests)) or found
-masker.logits = lambda requests: classified.extend(tokenize(requests)) or logits(requests)
-find_key_sets(masker, texts, "search")
-ranked = [pieces.ids for pieces in asked]
-for pieces in classified:
-    ranked.remove(pieces.ids)
+
+class RecordingMasker(Masker):
+    """Notes the token ids of all that the policy asks for."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        super().__init__(classifier)
+        self.tokenized: list[list[int]] = []
+        self.classified: list[list[int]] = []
+
+    def tokenize(self, requests: Sequence[Masked]) -> list[Pieces]:
+        found = super().tokenize(requests)
+        self.tokenized += [pieces.ids for pieces in found]
+        return found
+
+    def logits(self, requests: Sequence[Masked]) -> Floats:
+        self.classified += [pieces.ids for pieces in super().tokenize(requests)]
+        return super().logits(requests)
+
+
+recorder = RecordingMasker(masker.classifier)
+find_key_sets(recorder, texts, "search")
+classified = recorder.classified
+ranked = recorder.tokenized  # less those that were only classified
+for ids in classified:
+    ranked.remove(ids)
 theirs = AutoModelForSequenceClassification.from_pretrained(args.model).eval().requires_grad_(False).to(args.device)
 
 
 def one_at_a_time() -> None:
+    """The baseline: put the same calls to transformers' model in turn."""
     with torch.inference_mode():
-        for pieces in classified:
-            theirs(torch.tensor([pieces.ids], device=args.device)).logits.argmax().item()
+        for ids in classified:
+            theirs(torch.tensor([ids], device=args.device)).logits.argmax().item()
     for ids in ranked:  # a plain gradient, which costs a little less than AttnLRP's
         vectors = theirs.get_input_embeddings()(torch.tensor([ids], device=args.device)).requires_grad_()
         theirs(inputs_embeds=vectors).logits.max().backward()
 
 
-baseline, sizes = seconds(one_at_a_time), masker.classifier.encoder.architecture
-tokens = np.sum([len(pieces.ids) for pieces in classified]) + 2 * sum(map(len, ranked))
+baseline = seconds(one_at_a_time)
+sizes = masker.classifier.encoder.architecture
+tokens = sum(map(len, classified)) + 2 * sum(map(len, ranked))
 # The last layer needs only keys and values for every token.
 weights = (sizes.layers - 1) * sizes.width * (4 * sizes.width + 2 * sizes.inner_width) + 2 * sizes.width**2
 least = 2 * weights * tokens / peak_gflops(args.device) / 1e9

@@ -1,6 +1,7 @@
 """Tagging beside spaCy's own pipe, then features and maps, on French texts."""
 
 import argparse
+import time
 from pathlib import Path
 
 import spacy
@@ -26,15 +27,16 @@ parser = argparse.ArgumentParser(description=__doc__)
 add_arguments(parser, texts=1000)
 args = parse(parser)
 
-cleaned = list(map(Cleaning(False, False), sample_texts(args)))
+cleaned = list(map(Cleaning(replace_urls=False, replace_numbers=False), sample_texts(args)))
 texts = [Text("", text, "", spans) for text, spans in zip(cleaned, word_spans(cleaned, "fr"), strict=True)]
 catalogue = resolve(LinguisticSettings(), "fr", RESOURCES / "languages", Downloads(Path(), fetch=False))
 
-pipeline(catalogue.tagging)
-theirs, done = spacy.load(catalogue.tagging.tagger, exclude=["ner", "parser"]), []
+pipeline(catalogue.tagging)  # loading is not timed
+theirs = spacy.load(catalogue.tagging.tagger, exclude=["ner", "parser"])
 baseline = seconds(lambda: sum(1 for _ in theirs.pipe(cleaned, batch_size=16)))
-ours = seconds(lambda: done.append(tag(texts, catalogue.tagging)))
-(tagged,) = done
+start = time.perf_counter()
+tagged = tag(texts, catalogue.tagging)
+ours = time.perf_counter() - start
 print(f"{len(texts)} texts, {len(tagged.words)} words")
 print(f"tagging: spaCy's pipe {baseline:.1f} s, seedlens {ours:.1f} s: {baseline / ours:.2f}x, peak {peak_mb():.0f} MB")
 

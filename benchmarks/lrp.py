@@ -2,6 +2,7 @@
 
 import argparse
 from functools import partial
+from itertools import batched
 
 import torch
 from common import SIZES, parse, random_model
@@ -22,26 +23,29 @@ explain = TokenExplainer(ours)
 
 @torch.inference_mode()
 def forward(texts: list[list[int]], batch_size: int) -> None:
-    """Sorted by length, as a careful user would."""
+    """The baseline: run transformers' model on texts sorted by length, as a careful user would."""
     ordered = [torch.tensor(text, device=args.device) for text in sorted(texts, key=len)]
-    for start in range(0, len(ordered), batch_size):
-        ids = torch.nn.utils.rnn.pad_sequence(ordered[start : start + batch_size], batch_first=True)
+    for batch in batched(ordered, batch_size, strict=False):
+        ids = torch.nn.utils.rnn.pad_sequence(batch, batch_first=True)
         theirs(ids, attention_mask=ids > 0)
 
 
 if args.memory:
     del theirs
     for count in args.memory:
-        explain(random_ids("512", 512 * count), "lrp", 1)
+        explain(random_ids("512", 512 * count), "lrp", start_layer=1)
         print(f"{args.size}, {count} texts of 512 tokens: peak {peak_mb():.0f} MB")
 else:
     print(f"{args.size:8}texts  forward, ms/text  LRP, ms/text  s in all  passes  without oneDNN  peak MB")
-    for work in (partial(forward, batch_size=4), partial(explain, method="lrp", start_layer=1)):
-        work(random_ids("128", 512))  # libraries set themselves up on first use
+    warm_up = random_ids("128", 512)  # libraries set themselves up on first use
+    forward(warm_up, batch_size=4)
+    explain(warm_up, "lrp", start_layer=1)
     for lengths in args.lengths:
         texts = random_ids(lengths, args.tokens)
         baseline = min(seconds(partial(forward, texts, size)) for size in (4, 16, 64))
-        work = partial(explain, texts, "lrp", 1)
-        plain, lrp, each = seconds(without_onednn(work)), seconds(work), 1000 / len(texts)
+        work = partial(explain, texts, "lrp", start_layer=1)
+        plain = seconds(without_onednn(work))
+        lrp = seconds(work)
+        to_ms_each = 1000 / len(texts)
         ratios = f"{lrp:10.1f}{lrp / baseline:8.2f}{plain / baseline:16.2f}{peak_mb():9.0f}"
-        print(f"{lengths:8}{len(texts):5}{baseline * each:18.1f}{lrp * each:14.1f}{ratios}")
+        print(f"{lengths:8}{len(texts):5}{baseline * to_ms_each:18.1f}{lrp * to_ms_each:14.1f}{ratios}")

@@ -11,7 +11,7 @@ from seedlens.models.linear import project
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The best of `repeats` runs."""
+    """How long `work` takes, at the best of `repeats` runs."""
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -28,13 +28,14 @@ def without_onednn(work: Callable[[], object]) -> Callable[[], object]:
 
 
 def peak_gflops(device: torch.device) -> float:
-    """Of the large float32 products that seedlens uses, which bounds what any arrangement of them can reach."""
-    x, weight = torch.randn(2048, 1024, device=device), torch.randn(2048, 1024, device=device)
+    """The speed of the large float32 products that seedlens uses, which no arrangement of them can beat."""
+    x = torch.randn(2048, 1024, device=device)
+    weight = torch.randn(2048, 1024, device=device)
     return 2 * x.numel() * len(weight) / seconds(lambda: project(x, weight), repeats=10) / 1e9
 
 
 def peak_mb() -> float:
-    """Of this process so far, on the GPU if it has used one."""
+    """The most memory that this process has held so far, on the GPU if there is one."""
     if torch.cuda.is_available():
         return torch.cuda.max_memory_allocated() / 2**20
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

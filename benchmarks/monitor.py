@@ -22,36 +22,41 @@ parser.add_argument("results", type=Path)
 parser.add_argument("--streams", type=int, default=1000)
 args = parse(parser)
 layout = Study.open(args.results).layout
-stored, test = StoredMonitor.load(layout.monitor), read_words(layout.words("test"))
-classifier, texts = (
-    load_seed(layout.base(stored.model), layout.weights(stored.model, stored.seed)),
-    [t.text for t in test],
-)
+stored = StoredMonitor.load(layout.monitor)
+test = read_words(layout.words("test"))
+texts = [text.text for text in test]
+classifier = load_seed(layout.base(stored.model), layout.weights(stored.model, stored.seed))
 classifier.encoder.to(args.device)
-
 monitor = Monitor.load(args.results, device=args.device)
-pairs = [
-    (
-        seconds(lambda: monitor.observe(texts)),
-        seconds(lambda: predict(classifier.encoder, [p.ids for p in classifier.tokenize(texts)])),
-    )
-    for _ in range(9)
-]
-print(f"The monitor adds {np.median([watched / plain for watched, plain in pairs]) - 1:.1%} to prediction")
+
+
+def cost_ratio() -> float:
+    """The monitor's time over that of prediction alone, measured one straight after the other."""
+    watched = seconds(lambda: monitor.observe(texts))
+    plain = seconds(lambda: predict(classifier.encoder, [pieces.ids for pieces in classifier.tokenize(texts)]))
+    return watched / plain
+
+
+print(f"The monitor adds {np.median([cost_ratio() for _ in range(9)]) - 1:.1%} to prediction")
 
 masker = Masker(classifier)
-sizes = size_classes(
-    len(f.words) for f in find_key_sets(masker, masker.prepare(texts, [t.spans for t in test]), "search")
-)
-fitted_on = labelled_sample(classifier, [read_words(layout.words(s)) for s in ("validation", "train")], 400, "search")
-print(monitor_table(stored.estimator, fitted_on, (found := signals_of(classifier, test), sizes)).to_string(index=False))
+key_sets = find_key_sets(masker, masker.prepare(texts, [text.spans for text in test]), "search")
+sizes = size_classes(len(key_set.words) for key_set in key_sets)
+signals = signals_of(classifier, test)
+pools = [read_words(layout.words(split)) for split in ("validation", "train")]
+fitted_on = labelled_sample(classifier, pools, 400, "search")
+print(monitor_table(stored.estimator, fitted_on, (signals, sizes)).to_string(index=False))
 
-random, scores = np.random.default_rng(0), drift_scores(stored.estimator.probabilities(found))
+random = np.random.default_rng(0)
+scores = drift_scores(stored.estimator.probabilities(signals))
 usual = np.mean(sizes == 0)
 
 
 def alarm_at(rate: float, quiet: int, share: float, shifted: int) -> float:
-    """After `quiet` usual texts, one word decides `share` of the stream. Each stream has a reference of its own."""
+    """How many texts after a change the alarm is raised, or infinity.
+
+    The stream has `quiet` usual texts, then `shifted` of which one word decides `share`, and a reference of its own.
+    """
     alarm = DriftAlarm(random.choice(scores, len(scores)), rate)
     weights = np.where(sizes == 0, share / usual, (1 - share) / (1 - usual))
     stream = [*random.choice(scores, quiet), *random.choice(scores, shifted, p=weights / weights.sum())]
@@ -59,11 +64,12 @@ def alarm_at(rate: float, quiet: int, share: float, shifted: int) -> float:
 
 
 for rate in (0.01, 0.05):
-    rung = np.isfinite([alarm_at(rate, 2000, usual, 0) for _ in range(args.streams)]).mean()
-    print(f"At a stated rate of {rate}, {rung:.3f} of {args.streams} streams of 2,000 usual texts raise an alarm")
+    raised = np.isfinite([alarm_at(rate, quiet=2000, share=usual, shifted=0) for _ in range(args.streams)]).mean()
+    print(f"At a stated rate of {rate}, {raised:.3f} of {args.streams} streams of 2,000 usual texts raise an alarm")
 for share in (0.5, 0.75, 1):
-    delays = np.sort([alarm_at(0.01, 500, share, 2000) for _ in range(args.streams // 5)])
-    median, late = delays[len(delays) // 2], delays[len(delays) * 9 // 10]
+    delays = np.sort([alarm_at(0.01, quiet=500, share=share, shifted=2000) for _ in range(args.streams // 5)])
+    median = delays[len(delays) // 2]
+    late = delays[len(delays) * 9 // 10]
     print(
         f"One-word share {usual:.0%} to {share:.0%} after 500 texts: caught in {median} texts, 9 times in 10 in {late}"
     )

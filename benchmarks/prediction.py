@@ -16,7 +16,8 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default=CLASSIFIER)
 add_arguments(parser, texts=100)
 args = parse(parser)
-classifier, texts = import_classifier(args.model, torch.float32)[0], sample_texts(args)
+texts = sample_texts(args)
+classifier, _ = import_classifier(args.model, torch.float32)
 classifier.encoder.to(args.device)
 theirs = partial(pipeline("text-classification", args.model, device=args.device), truncation=True)
 
@@ -25,8 +26,11 @@ def ours() -> None:
     predict(classifier.encoder, [pieces.ids for pieces in classifier.tokenize(texts)]).softmax(-1)
 
 
-print(f"{args.model}: {len(texts)} texts of {sum(len(p.ids) for p in classifier.tokenize(texts)) // len(texts)} tokens")
-own, plain, peak = seconds(ours, repeats=2), seconds(without_onednn(ours)), peak_mb()
+tokens = sum(len(pieces.ids) for pieces in classifier.tokenize(texts))
+print(f"{args.model}: {len(texts)} texts of {tokens // len(texts)} tokens")
+own = seconds(ours, repeats=2)
+plain = seconds(without_onednn(ours))
+peak = peak_mb()
 for order, given in (("as they come", texts), ("sorted by length", sorted(texts, key=len))):
     baseline = min(seconds(partial(theirs, given, batch_size=size)) for size in (4, 16))
     print(f"pipeline on texts {order} {baseline:.1f} s, seedlens {own:.1f} s: ", end="")

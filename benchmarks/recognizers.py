@@ -11,7 +11,8 @@ from seedlens.complexity.recognizers import RECOGNIZERS
 
 parser = argparse.ArgumentParser(description=__doc__)
 add_arguments(parser, texts=200)
-masker, texts = masker_and_texts(parse(parser))
+args = parse(parser)
+masker, texts = masker_and_texts(args)
 truths = ground_truth(masker, texts)
 table = pd.DataFrame([row for name in RECOGNIZERS for row in scores(masker, texts, truths, name)])
 print(table.to_string(index=False, float_format="{:.2f}".format))

@@ -15,6 +15,7 @@ from seedlens.models.exchange import import_classifier
 
 
 def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:
+    """Offer the options that `masker_and_texts` reads. `texts` is how many to take by default."""
     parser.add_argument("--model", default=CLASSIFIER)
     parser.add_argument("--corpus", type=Path, default=DEMO)
     parser.add_argument("--language", default="en")
@@ -23,11 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:
 
 
 def masker_and_texts(args: argparse.Namespace) -> tuple[Masker, list[Maskable]]:
-    """A random sample of the short texts in a CSV or in one of a study's Parquet files."""
-    classifier = import_classifier(args.model, torch.float32)[0]
+    """The chosen model's masker, and a random sample of the short texts in a CSV or a study's Parquet file."""
+    classifier, _ = import_classifier(args.model, torch.float32)
     classifier.encoder.to(args.device)
     table = pd.read_parquet(args.corpus) if args.corpus.suffix == ".parquet" else pd.read_csv(args.corpus)
-    texts = list(map(Cleaning(False, False), table["text"].sample(frac=1, random_state=0)))
+    clean = Cleaning(replace_urls=False, replace_numbers=False)
+    texts = [clean(text) for text in table["text"].sample(frac=1, random_state=0)]
     masker = Masker(classifier)
     prepared = masker.prepare(texts, word_spans(texts, args.language))
     chosen = [text for text in prepared if 2 <= len(text.seen) <= args.most_words][: args.texts]

@@ -13,6 +13,7 @@ halves = random_halves(200, 10_000).swapaxes(0, 1)
 
 
 def looped(maps: np.ndarray) -> list[float]:
+    """The baseline: correlate the two halves of each split, one split at a time."""
     return [np.corrcoef(maps[first].ravel(), maps[second].ravel())[0, 1] for first, second in halves]
 
 

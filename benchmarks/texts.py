@@ -11,13 +11,14 @@ _JOINED = {"short": [1], "mixed": [1, 1, 1, 2, 2, 3, 4, 6, 11], "long": [17]}
 
 
 def add_arguments(parser: argparse.ArgumentParser, texts: int) -> None:
+    """Offer the options that `sample_texts` reads. `texts` is how many to take by default."""
     parser.add_argument("--corpus", type=Path, default=DEMO, help="a CSV file with the column `text`")
     parser.add_argument("--lengths", choices=_JOINED, default="short", help="the others join several of its texts")
     parser.add_argument("--texts", type=int, default=texts)
 
 
 def sample_texts(args: argparse.Namespace) -> list[str]:
-    """In random order. No text is used again until all have been."""
+    """Draw texts of the chosen lengths from the corpus. None is used again until all have been."""
     csv.field_size_limit(2**31 - 1)
     with args.corpus.open(encoding="utf-8", newline="") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
@@ -28,13 +29,18 @@ def sample_texts(args: argparse.Namespace) -> list[str]:
 
 
 def random_ids(lengths: str, tokens: int) -> list[list[int]]:
-    """About `tokens` ids. `lengths` is a number, `mixed` for sentences and paragraphs, or `articles`."""
-    random, texts = np.random.default_rng(0), []
+    """Texts of random token ids, about `tokens` in all.
+
+    `lengths` is a number, `mixed` for sentences and paragraphs, or `articles`.
+    """
+    random = np.random.default_rng(0)
+    texts = []
     while tokens > 0:
         if lengths.isdecimal():
             length = int(lengths)
         else:
-            length = int(np.clip(random.lognormal(np.log(48 if lengths == "mixed" else 600), 0.7), 8, 512))
+            median = 48 if lengths == "mixed" else 600
+            length = int(np.clip(random.lognormal(np.log(median), 0.7), 8, 512))
         texts.append(random.integers(1000, 30000, length).tolist())
         tokens -= length
     return texts

@@ -8,7 +8,9 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from common import MINILM, SIZES, parse, random_model
@@ -29,14 +31,15 @@ folder = Path(scratch.name)
 
 with quiet_transformers():
     if args.model in SIZES:
-        model = random_model(args.model, torch.device("cpu"))[0]
+        model, _ = random_model(args.model, torch.device("cpu"))
         words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(f"w{i}" for i in range(5, model.config.vocab_size))]
         tokenizer = BertTokenizer({word: i for i, word in enumerate(words)})
         articles = random_ids("articles", 512 * args.texts)[: args.texts]
         texts = [" ".join(words[i] for i in ids[2:]) for ids in articles]
     else:
         model = AutoModelForSequenceClassification.from_pretrained(args.model)
-        tokenizer, texts = AutoTokenizer.from_pretrained(args.model), sample_texts(args)
+        tokenizer = AutoTokenizer.from_pretrained(args.model)
+        texts = sample_texts(args)
     model.save_pretrained(folder / "theirs")
     tokenizer.save_pretrained(folder / "theirs")
 del model
@@ -47,8 +50,9 @@ print(f"{args.model}: {len(texts)} texts of {min(lengths)} to {max(lengths)} tok
 
 
 def run_job(kind: str, precision: str, seed: int) -> dict[str, float]:
-    """Trainer too gets the memory settings of the workflow's jobs."""
+    """Train one seed in a process of its own, and return what it measured."""
     words = [Path(__file__).with_name("training_job.py"), kind, precision, folder, seed, args.device, args.threads]
+    # Trainer too gets the memory settings of the workflow's jobs.
     environment = os.environ | MEMORY_TUNING | {"OMP_NUM_THREADS": str(args.threads)}
     # Through a shell, since a direct child would inherit this process's peak memory as its own.
     command = ["sh", "-c", '"$@"; exit', "sh", sys.executable, *map(str, words)]
@@ -58,17 +62,39 @@ def run_job(kind: str, precision: str, seed: int) -> dict[str, float]:
     return json.loads(done.stdout.splitlines()[-1])
 
 
-rows = [("Trainer", "float32"), ("seedlens", "float32")]
-rows += [("seedlens without oneDNN", "float32")] * (args.device.type == "cpu")
-rows += [("Trainer", "bfloat16"), ("seedlens", "bfloat16")] * has_bfloat16(args.device)
-print(f"{f'{args.jobs} jobs at once':34}s a seed  jobs an hour  ratio  without start-up  peak MB  MB on disk")
-baseline = None
-for kind, precision in rows:
+class Cost(NamedTuple):
+    whole_seconds: float  # for a seed, with start-up
+    training_seconds: float
+    peak_mb: float
+    disk_mb: float
+
+
+def cost_of(kind: str, precision: str) -> Cost:
+    """Run the jobs side by side, as the workflow would."""
     start = time.perf_counter()
     with ThreadPoolExecutor(args.jobs) as pool:
-        jobs = list(pool.map(run_job, [kind] * args.jobs, [precision] * args.jobs, range(args.jobs)))
-    whole = (time.perf_counter() - start) / args.jobs
-    training, peak, disk = (max(job[key] for job in jobs) for key in ("training", "peak", "disk"))
-    baseline = baseline or (whole, training)
-    ratios = f"{baseline[0] / whole:7.2f}{baseline[1] / training:18.2f}"
-    print(f"{f'{kind}, {precision}':34}{whole:8.1f}{3600 / whole:14.0f}{ratios}{peak:9.0f}{disk:12.0f}", flush=True)
+        jobs = list(pool.map(partial(run_job, kind, precision), range(args.jobs)))
+    return Cost(
+        whole_seconds=(time.perf_counter() - start) / args.jobs,
+        training_seconds=max(job["training"] for job in jobs),
+        peak_mb=max(job["peak"] for job in jobs),
+        disk_mb=max(job["disk"] for job in jobs),
+    )
+
+
+contenders = [("Trainer", "float32"), ("seedlens", "float32")]
+if args.device.type == "cpu":
+    contenders.append(("seedlens without oneDNN", "float32"))
+if has_bfloat16(args.device):
+    contenders += [("Trainer", "bfloat16"), ("seedlens", "bfloat16")]
+print(f"{f'{args.jobs} jobs at once':34}s a seed  jobs an hour  ratio  without start-up  peak MB  MB on disk")
+baseline = None
+for kind, precision in contenders:
+    cost = cost_of(kind, precision)
+    baseline = baseline or cost
+    print(
+        f"{f'{kind}, {precision}':34}{cost.whole_seconds:8.1f}{3600 / cost.whole_seconds:14.0f}"
+        f"{baseline.whole_seconds / cost.whole_seconds:7.2f}{baseline.training_seconds / cost.training_seconds:18.2f}"
+        f"{cost.peak_mb:9.0f}{cost.disk_mb:12.0f}",
+        flush=True,
+    )

@@ -4,21 +4,28 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
 from measure import peak_mb
 
+# Each kind of job pays for its own imports alone.
+lazy import transformers
+
+lazy from seedlens.models.store import load_base, save_seed
+lazy from seedlens.training.seed import Labelled, train_seed
+
 kind, precision, folder, seed, device, threads = sys.argv[1:]
 torch.set_num_threads(int(threads))
-(out := Path(folder, f"seed-{seed}")).mkdir(exist_ok=True)
+out = Path(folder, f"seed-{seed}")
+out.mkdir(exist_ok=True)
 rows = [(text, i % 2) for i, text in enumerate(json.loads(Path(folder, "texts.json").read_text()))]
 validation = rows[: len(rows) // 10 + 1]
 
 
 def with_trainer() -> Callable[[], object]:
-    import transformers
-
+    """Load the model for transformers' Trainer, and return the rest of the job."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(Path(folder, "theirs"))
     model = transformers.AutoModelForSequenceClassification.from_pretrained(Path(folder, "theirs"))
     settings = transformers.TrainingArguments(
@@ -48,18 +55,17 @@ def with_trainer() -> Callable[[], object]:
 
 
 def with_seedlens() -> Callable[[], object]:
-    from seedlens.models.store import load_base, save_seed
-    from seedlens.training.seed import Labelled, train_seed
-
+    """Load the model for seedlens, and return the rest of the job."""
     torch.backends.mkldnn.enabled = kind == "seedlens"
     base = load_base(Path(folder, "ours"))
-    splits = ([Labelled(text, str(label)) for text, label in split] for split in (rows, validation))
+    labelled = [Labelled(text, str(label)) for text, label in rows]
+    held_out = labelled[: len(validation)]
     recipe = {"learning_rate": 2e-5, "batch_size": 4, "epochs": 1, "weight_decay": 0.01, "dropout": 0.1}
+    recipe |= {"max_grad_norm": 1, "precision": precision}
+    train = partial(train_seed, base, labelled, held_out, int(seed), torch.device(device), ["0", "1"], {}, 512)
 
     def job() -> None:
-        settings = recipe | {"max_grad_norm": 1, "precision": precision}
-        trained = train_seed(base, *splits, int(seed), torch.device(device), ["0", "1"], {}, 512, **settings)
-        save_seed(out / "model.safetensors", *trained)
+        save_seed(out / "model.safetensors", *train(**recipe))
 
     return job
 
