@@ -7,6 +7,7 @@ import torch
 from support import DATA, TINY_BERT
 
 from seedlens import Explainer, InputError
+from seedlens.models.store import load_base
 
 
 @pytest.mark.parametrize("name", ["tiny-bert", "tiny-camembert"])
@@ -44,6 +45,19 @@ def test_the_default_is_the_predicted_class_from_layer_one():
     explainer = Explainer.from_pretrained(TINY_BERT)
     assert len(set(predicted)) > 1
     np.testing.assert_equal(explainer.token_relevance(ids), explainer.token_relevance(ids, "lrp", 1, predicted))
+
+
+def test_a_studys_explainer_starts_from_the_studys_layer_unless_told_otherwise():
+    folder = DATA / "format-1" / "models" / "bert"
+    seed = load_base(folder / "base"), folder / "seed-0.safetensors", "fr", "cpu"
+    usual = Explainer.from_seed(*seed)
+    higher = Explainer.from_seed(*seed, start_layer=2)
+    ids = [[2, 50, 60, 70, 3]]
+    text = "Je pense que non."
+    assert not np.array_equal(higher.token_relevance(ids), usual.token_relevance(ids))
+    np.testing.assert_equal(higher.token_relevance(ids), usual.token_relevance(ids, start_layer=2))
+    np.testing.assert_equal(higher.token_relevance(ids, start_layer=0), usual.token_relevance(ids, start_layer=0))
+    np.testing.assert_equal(higher.explain(text)[0].relevance, usual.explain(text, start_layer=2)[0].relevance)
 
 
 @pytest.mark.parametrize("mode", ["no_grad", "inference_mode", "autocast"])
