@@ -16,19 +16,28 @@ LARGEST_SIZE = 3
 
 
 def size_classes(sizes: Iterable[int]) -> Indices:
-    """A text with no key set, of size 0, counts as `more`."""
-    return np.array([0 if size == 1 else 1 if 1 < size <= LARGEST_SIZE else 2 for size in sizes])
+    """Each key set size's index in `SIZE_CLASSES`. A text with no key set, of size 0, counts as `more`."""
+    return np.array([_size_class(size) for size in sizes])
+
+
+def _size_class(size: int) -> int:
+    if size == 1:
+        return 0
+    return 1 if 1 < size <= LARGEST_SIZE else 2
 
 
 @dataclass(frozen=True)
 class Estimator:
+    """Guesses the size of a text's key set, without searching for it."""
+
     classes: list[int]  # the size classes that its training texts had
     regression: Regression
 
     def probabilities(self, signals: Floats) -> Floats:
-        """Shape (texts, size classes)."""
-        regression, probabilities = self.regression, np.zeros((len(signals), len(SIZE_CLASSES)))
-        probabilities[:, self.classes] = regression.probabilities(standardise(signals, *regression[:2]))
+        """How likely each size class is, from (texts, signals) to (texts, size classes)."""
+        standardised = standardise(signals, self.regression.mean, self.regression.scale)
+        probabilities = np.zeros((len(signals), len(SIZE_CLASSES)))
+        probabilities[:, self.classes] = self.regression.probabilities(standardised)
         return probabilities
 
 
@@ -39,6 +48,8 @@ def drift_scores(probabilities: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class StoredMonitor:
+    """A fitted estimator, with the model that it watches and the scores that count as usual."""
+
     model: str
     seed: int
     weights_checksum: str
@@ -52,5 +63,6 @@ class StoredMonitor:
     @classmethod
     def load(cls, path: Path) -> Self:
         plain = read_stamped(path)
-        estimator = plain.pop("estimator")
-        return cls(estimator=Estimator(estimator["classes"], Regression.from_data(estimator["regression"])), **plain)
+        stored = plain.pop("estimator")
+        estimator = Estimator(stored["classes"], Regression.from_data(stored["regression"]))
+        return cls(estimator=estimator, **plain)

@@ -11,4 +11,4 @@ class Found(NamedTuple):
     minimal: bool  # False only if dropping words ran out of budget
     masked_label: str  # with every word masked
     seen: int  # how many words the model reads
-    calls: int
+    calls: int  # what the search cost, in forward passes

@@ -15,7 +15,10 @@ _TEXTS_AT_ONCE = 256
 def find_key_sets(
     masker: Masker, texts: Sequence[Maskable], name: str, largest: float = math.inf, pruning_tokens: float = math.inf
 ) -> list[Found]:
-    """No set over `largest` words is tried, and dropping words stops once it has cost a text `pruning_tokens`."""
+    """Each text's key set, by the recognizer `name`.
+
+    No set over `largest` words is tried, and dropping words stops once it has cost a text `pruning_tokens`.
+    """
     scorer, proposer = recognizer(name, masker)
     found = []
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
@@ -30,34 +33,55 @@ def find_key_sets(
 def key_set(
     probe: Probe, proposer: type[TopWords], labels: list[str], largest: float, pruning_tokens: float
 ) -> Search[Found]:
-    proposals = proposer(probe, (yield from probe.ranking(())))
-    seen, everything = len(probe.text.seen), tuple(range(len(probe.text.spans)))
-    label, masked_label = (labels[found] for found in (yield from probe.classes([(), everything])))
+    """The search for one text's key set."""
+    ranking = yield from probe.ranking(())
+    proposals = proposer(probe, ranking)
+    every_word = tuple(range(len(probe.text.spans)))
+    before, all_masked = yield from probe.classes([(), every_word])
+    seen = len(probe.text.seen)
+    nothing = Found(
+        words=[],
+        label=labels[before],
+        label_after=None,
+        first_size=None,
+        minimal=True,
+        masked_label=labels[all_masked],
+        seen=seen,
+        calls=0,
+    )
     for size in _sizes(int(min(seen, largest))):
         words = yield from proposals.propose(size)
         if (yield from probe.flips(words)):
-            words, minimal = yield from _pruned(probe, words, probe.calls + pruning_tokens / probe.text.tokens)
+            most_calls = probe.calls + pruning_tokens / probe.text.tokens
+            words, minimal = yield from _pruned(probe, words, most_calls)
             (after,) = yield from probe.classes([words])
-            return Found(sorted(words), label, labels[after], size, minimal, masked_label, seen, probe.calls)
-    return Found([], label, None, None, True, masked_label, seen, probe.calls)
+            return nothing._replace(
+                words=sorted(words), label_after=labels[after], first_size=size, minimal=minimal, calls=probe.calls
+            )
+    return nothing._replace(calls=probe.calls)
 
 
 def _sizes(largest: int) -> Iterator[int]:
-    """1, 2, 3, 4, then twice as many each time, and last `largest`."""
+    """The sizes to try: 1, 2, 3, 4, then twice as many each time, and last `largest`."""
     size = 0
     while size < largest:
-        yield (size := min(largest, size + 1 if size < 4 else 2 * size))
+        size = min(largest, size + 1 if size < 4 else 2 * size)
+        yield size
 
 
 def _pruned(probe: Probe, words: Words, most_calls: float) -> Search[tuple[Words, bool]]:
-    """Drop ever shorter stretches, the words chosen last first, until a whole pass drops no single word."""
+    """Drop ever shorter stretches, the words chosen last first, until a whole pass drops no single word.
+
+    Gives the words that are left, and whether they are known to be minimal.
+    """
     stretch = max(1, len(words) // 4)
     while True:
         before = words
         for end in range(len(words), 0, -stretch):
             if probe.calls >= most_calls:
                 return words, len(words) == 1
-            if (yield from probe.flips(rest := words[: max(0, end - stretch)] + words[end:])):
+            rest = words[: max(0, end - stretch)] + words[end:]
+            if (yield from probe.flips(rest)):
                 words = rest
         if stretch == 1 and words == before:
             return words, True

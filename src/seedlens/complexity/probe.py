@@ -3,19 +3,22 @@
 A search is a generator. It yields what it needs from the model, and `run_together` resumes it with the answer.
 """
 
-from collections.abc import Callable, Generator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seedlens.explain.masking import Maskable, Masker
 
-T = TypeVar("T")
-Words = tuple[int, ...]
+# Indices into a text's words.
+type Words = tuple[int, ...]
 
 
 class Request(NamedTuple):
+    """A question to the model about the probe's text, with some words masked."""
+
     probe: Probe
     masked: Words
     wants_scores: bool
@@ -26,10 +29,12 @@ class Answer(NamedTuple):
     scores: NDArray[Any] | None = None  # for each word
 
 
-Search = Generator[list[Request], list[Answer], T]
+type Search[T] = Generator[list[Request], list[Answer], T]
 
 
 class Scorer(NamedTuple):
+    """Answers the requests that want a score for each word."""
+
     score: Callable[[Sequence[Request]], list[Answer]]
     cost: int  # its arithmetic, in forward passes
 
@@ -38,29 +43,33 @@ class Probe:
     """What is known of one text's decision. Nothing is asked twice."""
 
     def __init__(self, text: Maskable, score_cost: int) -> None:
-        self.text, self.calls, self._score_cost = text, 0, score_cost
+        self.text = text
+        self.calls = 0  # in forward passes
+        self._score_cost = score_cost
         self.label: int | None = None  # set by the first request, which masks nothing
         self._logits: dict[frozenset[int], NDArray[Any]] = {}
 
     def ranking(self, masked: Words) -> Search[Words]:
         """The other words that the model sees, from the one that most supports the decision down."""
-        ((logits, scores),) = yield [Request(self, masked, True)]
-        self._learn(masked, logits, self._score_cost)
-        assert scores is not None
+        (answer,) = yield [Request(self, masked, wants_scores=True)]
+        self._learn(masked, answer.logits, self._score_cost)
+        assert answer.scores is not None
         others = np.setdiff1d(self.text.seen, masked).astype(int)
-        return tuple(others[np.argsort(-scores[others], kind="stable")].tolist())
+        return tuple(others[np.argsort(-answer.scores[others], kind="stable")].tolist())
 
     def classes(self, sets: Sequence[Words]) -> Search[list[int]]:
         """The class that the text gets with each set masked."""
-        if new := [masked for masked in sets if frozenset(masked) not in self._logits]:
-            answers = yield [Request(self, masked, False) for masked in new]
+        new = [masked for masked in sets if frozenset(masked) not in self._logits]
+        if new:
+            answers = yield [Request(self, masked, wants_scores=False) for masked in new]
             for masked, answer in zip(new, answers, strict=True):
-                self._learn(masked, answer.logits, 1)
+                self._learn(masked, answer.logits, cost=1)
         return [int(self._logits[frozenset(masked)].argmax()) for masked in sets]
 
     def flips(self, *sets: Words) -> Search[bool]:
         """Whether masking any one of the sets changes the decision."""
-        return any(found != self.label for found in (yield from self.classes(sets)))
+        classes = yield from self.classes(sets)
+        return any(found != self.label for found in classes)
 
     def lead(self, masked: Words) -> float:
         """How far the decision stays ahead of its best rival, for a set that has been tried."""
@@ -76,7 +85,9 @@ class Probe:
 
 
 def run_together[T](searches: Sequence[Search[T]], masker: Masker, scorer: Scorer | None = None) -> list[T]:
+    """Each search's result. They advance in step, so that their requests fill batches."""
     results: dict[int, T] = {}
+    # What to resume each unfinished search with. None starts it.
     answers: dict[int, Any] = dict.fromkeys(range(len(searches)))
     while answers:
         asked = {}
@@ -85,11 +96,15 @@ def run_together[T](searches: Sequence[Search[T]], masker: Masker, scorer: Score
                 asked[index] = searches[index].send(answer)
             except StopIteration as finished:
                 results[index] = finished.value
-        requests = [request for of_text in asked.values() for request in of_text]
-        plain = iter(masker.logits([(r.probe.text, r.masked) for r in requests if not r.wants_scores]))
-        scored = iter(scorer.score([r for r in requests if r.wants_scores]) if scorer else [])
-        answers = {
-            index: [next(scored) if request.wants_scores else Answer(next(plain)) for request in of_text]
-            for index, of_text in asked.items()
-        }
+        answered = _answer([*requests for requests in asked.values()], masker, scorer)
+        answers = {index: list(islice(answered, len(requests))) for index, requests in asked.items()}
     return [results[index] for index in range(len(searches))]
+
+
+def _answer(requests: Sequence[Request], masker: Masker, scorer: Scorer | None) -> Iterator[Answer]:
+    """The answers in the requests' order, from one call for those that want scores and one for the others."""
+    unscored = [(request.probe.text, request.masked) for request in requests if not request.wants_scores]
+    to_score = [request for request in requests if request.wants_scores]
+    logits = iter(masker.logits(unscored))
+    scored = iter(scorer.score(to_score) if scorer else [])
+    return (next(scored) if request.wants_scores else Answer(next(logits)) for request in requests)

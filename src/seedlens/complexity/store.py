@@ -10,11 +10,16 @@ from seedlens.storage.parquet import read_parquet, write_parquet
 
 
 def write_key_sets(path: Path, text_ids: Sequence[str], key_sets: Sequence[Found]) -> None:
-    write_parquet(path, {"text_id": text_ids, **dict(zip(Found._fields, zip(*key_sets, strict=True), strict=True))})
+    """Store one model's key sets, with a column for each field."""
+    columns = {field: [getattr(found, field) for found in key_sets] for field in Found._fields}
+    write_parquet(path, {"text_id": text_ids, **columns})
 
 
 def read_key_sets(files: Mapping[int, Path]) -> pd.DataFrame:
     """Every seed's rows, with its `seed` and each set's `size`, which is 0 where none was found."""
     tables = [read_parquet(path).to_pandas().assign(seed=seed) for seed, path in files.items()]
-    table = pd.concat(tables or [pd.DataFrame(columns=["text_id", *Found._fields, "seed"])], ignore_index=True)
-    return table.assign(size=table["words"].map(len).astype(int)).astype({"label_after": "str", "first_size": "Int64"})
+    if not tables:
+        tables = [pd.DataFrame(columns=["text_id", *Found._fields, "seed"])]
+    table = pd.concat(tables, ignore_index=True)
+    table["size"] = table["words"].map(len).astype(int)
+    return table.astype({"label_after": "str", "first_size": "Int64"})

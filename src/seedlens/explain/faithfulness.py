@@ -24,26 +24,42 @@ def judge_maps(
 
     Maps have shape (methods, models, words), and the masker's model is at `place` among them.
     """
-    random, scores = np.random.default_rng(seed), {}
-    for text_id, _, maps in explained:
-        (text,) = masker.prepare([texts[text_id].text], [texts[text_id].spans])
-        judged = [found for of_method in maps for found in (of_method[place], consensus(of_method).mean)]
-        if text.seen:
-            scores[text_id] = faithfulness(masker, text, [random.permutation(maps.shape[-1]), *judged]).tolist()
+    random = np.random.default_rng(seed)
+    scores = {}
+    for of_text in explained:
+        source = texts[of_text.text_id]
+        (text,) = masker.prepare([source.text], [source.spans])
+        if not text.seen:
+            continue
+        judged: list[NDArray[Any]] = [random.permutation(of_text.maps.shape[-1])]
+        for of_method in of_text.maps:
+            judged += [of_method[place], consensus(of_method).mean]
+        scores[of_text.text_id] = faithfulness(masker, text, judged).tolist()
     return scores
 
 
 def faithfulness(masker: Masker, text: Maskable, maps: Sequence[NDArray[Any]]) -> Floats:
-    """Shape (maps, 2): the probability that the decision loses without the top words, and with only them.
+    """The probability that the decision loses without each map's top words, and with only them: shape (maps, 2).
 
     Each is the mean over `SHARES` of the words that the model sees, of which there must be one.
     """
     # Without the unseen words, which would move into view as masks shorten the text.
-    text = text._replace(text=text.text[: text.spans[text.seen[-1], 1]])
-    seen, sizes = np.array(text.seen), [math.ceil(share * len(text.seen)) for share in SHARES]
-    rankings = [seen[np.argsort(-found[seen], kind="stable")].tolist() for found in maps]
-    sets = [frozenset(part) for ranking in rankings for size in sizes for part in (ranking[:size], ranking[size:])]
+    end = text.spans[text.seen[-1], 1]
+    text = text._replace(text=text.text[:end])
+    seen = np.array(text.seen)
+    sizes = [math.ceil(share * len(seen)) for share in SHARES]
+    sets = []
+    for relevance in maps:
+        ranking = seen[np.argsort(-relevance[seen], kind="stable")].tolist()
+        for size in sizes:
+            sets += [frozenset(ranking[:size]), frozenset(ranking[size:])]
+    return _probability_lost(masker, text, sets).reshape(len(maps), len(SHARES), 2).mean(axis=1)
+
+
+def _probability_lost(masker: Masker, text: Maskable, sets: Sequence[frozenset[int]]) -> Floats:
+    """How far the predicted class's probability falls with each set masked. A repeated set costs no second call."""
     distinct = list(dict.fromkeys([frozenset[int](), *sets]))
     probabilities = softmax(masker.logits([(text, masked) for masked in distinct]), axis=1)
-    lost = dict(zip(distinct, probabilities[0].max() - probabilities[:, probabilities[0].argmax()], strict=True))
-    return np.reshape([lost[masked] for masked in sets], (len(maps), len(SHARES), 2)).mean(axis=1)
+    unmasked = probabilities[0]
+    lost = dict(zip(distinct, unmasked.max() - probabilities[:, unmasked.argmax()], strict=True))
+    return np.array([lost[masked] for masked in sets])

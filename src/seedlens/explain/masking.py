@@ -17,37 +17,47 @@ _TEXTS_AT_ONCE = 2048
 
 
 class Maskable(NamedTuple):
+    """A text, as `Masker.prepare` gives it."""
+
     text: str
     spans: Spans
     seen: list[int]  # the words that the model reads when none is masked
-    tokens: int
+    tokens: int  # how many it reads then
 
 
-Masked = tuple[Maskable, Collection[int]]
+# A text, and the indices of the words to mask in it.
+type Masked = tuple[Maskable, Collection[int]]
 
 
 class Masker:
-    """Masks the text and not its pieces, since a piece can straddle two words."""
+    """Runs a model on texts with words masked. It masks the text and not its pieces, which can straddle two words."""
 
     def __init__(self, classifier: Classifier) -> None:
         if classifier.mask_token is None:
             raise InputError("This model's tokenizer has no mask token, so words cannot be masked. Use another model.")
-        self.classifier, self._token = classifier, classifier.mask_token
+        self.classifier = classifier
+        self._token = classifier.mask_token
 
     def prepare(self, texts: Sequence[str], words: Sequence[Spans]) -> list[Maskable]:
+        """Find the words of each text that the model sees, and drop those that it never could."""
         prepared = []
         for text, spans, pieces in zip(texts, words, self.classifier.tokenize(texts), strict=True):
-            seen = np.flatnonzero(np.isfinite(pool_pieces(np.ones(len(pieces.ids)), pieces.spans, spans))).tolist()
+            pooled = pool_pieces(np.ones(len(pieces.ids)), pieces.spans, spans)
+            seen = np.flatnonzero(np.isfinite(pooled)).tolist()
             # Masking shortens words and so brings later ones into view, but never more than a window of them.
-            if len(spans) > (reach := max(seen, default=0) + self.classifier.max_tokens):
-                text, spans = text[: spans[reach, 0]], spans[:reach]
+            reach = max(seen, default=0) + self.classifier.max_tokens
+            if len(spans) > reach:
+                text = text[: spans[reach, 0]]
+                spans = spans[:reach]
             prepared.append(Maskable(text, spans, seen, len(pieces.ids)))
         return prepared
 
     def tokenize(self, requests: Sequence[Masked]) -> list[Pieces]:
-        return self.classifier.tokenize([self._text(*request) for request in requests])
+        """The pieces of each masked text."""
+        return self.classifier.tokenize([self._text(text, masked) for text, masked in requests])
 
     def logits(self, requests: Sequence[Masked]) -> Floats:
+        """The model's logits for the masked texts, of shape (requests, classes)."""
         encoder = self.classifier.encoder
         logits = np.empty((len(requests), encoder.classes))
         with full_precision(encoder.device):
@@ -60,7 +70,8 @@ class Masker:
         """Where each word, or its mask token, lies in the masked text."""
         growth = np.zeros(len(text.spans), np.int32)
         growth[list(masked)] = len(self._token) - np.diff(text.spans[list(masked)])[:, 0]
-        return text.spans + np.column_stack([growth.cumsum() - growth, growth.cumsum()]).astype(np.int32)
+        end_shifts = growth.cumsum()
+        return text.spans + np.column_stack([end_shifts - growth, end_shifts]).astype(np.int32)
 
     def _text(self, text: Maskable, masked: Collection[int]) -> str:
         cuts = [0, *text.spans[sorted(masked)].ravel().tolist(), len(text.text)]

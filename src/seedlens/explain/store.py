@@ -1,5 +1,6 @@
 """The one explanation format: a Parquet file for each model, seed and method, with a row for each text."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,7 +28,7 @@ def write_explanations(
     details: Mapping[str, Any] | None = None,
     **more: Sequence[Any],
 ) -> None:
-    """Each explanation is a relevance per word, a label and its probability. `more` adds columns."""
+    """Store one model's explanations, each a relevance per word, a label and its probability. `more` adds columns."""
     relevances, labels, probabilities = zip(*explanations, strict=True)
     columns = {
         "text_id": text_ids,
@@ -45,11 +46,12 @@ def read_explanations(paths: Sequence[Path]) -> Iterator[TextMaps]:
     if not paths:
         return
     details = read_details(paths[0])
-    for block in range(-(-details["texts"] // details["texts_per_block"])):
+    for block in range(math.ceil(details["texts"] / details["texts_per_block"])):
         yield from _read_block(paths, block)
 
 
 def read_text_maps(paths: Sequence[Path], index: int) -> TextMaps:
+    """The maps of the text at `index` in every file, reading only the block that holds it."""
     block, place = divmod(index, read_details(paths[0])["texts_per_block"])
     return list(_read_block(paths, block))[place]
 
@@ -62,5 +64,9 @@ def _read_block(paths: Sequence[Path], block: int) -> Iterator[TextMaps]:
             raise ValueError(f"{path} explains other texts than {paths[0]}. Delete it and run the study again.")
     labels = [table["label"].to_pylist() for table in tables]
     maps = [table["relevance"].to_numpy() for table in tables]
-    for i, text_id in enumerate(text_ids):
-        yield TextMaps(text_id, np.array([of[i] for of in labels]), np.stack([of[i] for of in maps]))
+    for row, text_id in enumerate(text_ids):
+        yield TextMaps(
+            text_id=text_id,
+            labels=np.array([of_model[row] for of_model in labels]),
+            maps=np.stack([of_model[row] for of_model in maps]),
+        )

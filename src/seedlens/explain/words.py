@@ -10,10 +10,13 @@ from seedlens.explain.tokens import TokenExplainer
 from seedlens.models.classifier import Classifier
 from seedlens.stats.arrays import Floats
 
+# Shape (words or pieces, 2): where each starts and ends in its text.
 Spans = NDArray[np.int32]
 
 
 class WordMap(NamedTuple):
+    """One text's relevance for each word, and the decision that it explains."""
+
     relevance: Floats
     label: str
     probability: float
@@ -24,6 +27,7 @@ def pool_pieces(relevance: NDArray[Any], pieces: Spans, words: Spans) -> Floats:
     first = np.searchsorted(words[:, 1], pieces[:, 0], side="right")
     after = np.searchsorted(words[:, 0], pieces[:, 1], side="left")
     covered = np.where(pieces[:, 0] < pieces[:, 1], after - first, 0)
+    # The index of the word, for each pair of a piece and a word that it overlaps.
     word = np.repeat(first - (covered.cumsum() - covered), covered) + np.arange(covered.sum())
     sums = np.bincount(word, np.repeat(relevance, covered), minlength=len(words))
     counts = np.bincount(word, minlength=len(words))
@@ -31,6 +35,8 @@ def pool_pieces(relevance: NDArray[Any], pieces: Spans, words: Spans) -> Floats:
 
 
 class WordExplainer:
+    """Gives one classifier's maps over words."""
+
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
         mask_id = classifier.tokenizer.token_to_id(classifier.mask_token) if classifier.mask_token else None
@@ -42,9 +48,9 @@ class WordExplainer:
         maps = self.tokens([pieces.ids for pieces in tokenized], method, start_layer)
         return [
             WordMap(
-                pool_pieces(relevance, pieces.spans, spans),
-                self._classifier.labels[logits.argmax()],
-                float(1 / np.exp(logits - logits.max()).sum()),
+                relevance=pool_pieces(relevance, pieces.spans, spans),
+                label=self._classifier.labels[logits.argmax()],
+                probability=float(1 / np.exp(logits - logits.max()).sum()),
             )
             for pieces, spans, (relevance, logits) in zip(tokenized, words, maps, strict=True)
         ]

@@ -9,82 +9,40 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from seedlens.errors import InputError
+from seedlens.settings.values import (
+    Checksum,
+    Count,
+    LearningRate,
+    MethodName,
+    Name,
+    OneOrMore,
+    Seeds,
+    Source,
+    as_list,
+    or_just,
+)
 from seedlens.storage.downloads import is_url
 
-MAX_SEEDS = 10_000
 DEFAULT_MAX_TOKENS = 512
 MAX_SEARCH_POINTS = 1000
 MAX_ADDED_FEATURES = 30
 STREAMS = ("head", "order", "dropout")
 
 
-def _file_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
-        raise ValueError(f"{name!r} names a file, so use up to 64 letters, digits, `_`, `-` and `.`")
-    return name
-
-
-def _checksum(checksum: str) -> str:
-    if not re.fullmatch(r"sha256:[0-9a-f]{64}|git:[0-9a-f]{40}", checksum.lower()):
-        raise ValueError("write `sha256:` and 64 hexadecimal digits, or `git:` and the 40 of a Git blob")
-    return checksum.lower()
-
-
 def known_encoding(encoding: str) -> str:
+    """Python's own name for a text encoding that a user gave."""
     try:
         return codecs.lookup(encoding).name
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}; usual ones are utf-8, cp1252 and utf-16") from None
 
 
-def _count_or_list(seeds: Any) -> Any:
-    if isinstance(seeds, list):
-        return seeds
-    if not str(seeds).isdecimal() or not 1 <= int(seeds) <= MAX_SEEDS:
-        raise ValueError(f"give a number of seeds from 1 to {MAX_SEEDS}, or a list such as [0, 1, 2]")
-    return list(range(int(seeds)))
-
-
-def _distinct(seeds: list[int]) -> list[int]:
-    if len(set(seeds)) < len(seeds):
-        raise ValueError("a seed is listed twice; remove one")
-    return sorted(seeds)
-
-
-def or_just(key: str, section: Any) -> BeforeValidator:
-    """Lets a section be written as the value of its main key."""
-    return BeforeValidator(lambda given: {key: given} if isinstance(given, str) else given, str | section)
-
-
-Name = Annotated[str, AfterValidator(_file_name)]
-Method = Annotated[Name, AfterValidator(str.lower)]
-Checksum = Annotated[str, AfterValidator(_checksum)]
-Source = Annotated[str, BeforeValidator(str)]  # a path or an address
-LearningRate = Annotated[float, Field(gt=0, lt=1)]
-Count = Annotated[int, Field(ge=1)]
-Seeds = Annotated[
-    list[Annotated[int, Field(ge=0, lt=2**32)]],
-    Field(min_length=1, max_length=MAX_SEEDS),
-    BeforeValidator(_count_or_list, int | list[int]),
-    AfterValidator(_distinct),
-]
-OneOrMore = BeforeValidator(
-    lambda given: given if isinstance(given, list) else [given], float | str | list[float | str]
-)
-
-
 class Section(BaseModel):
+    """A part of the study file, which refuses an unknown key and suggests the nearest."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
@@ -94,7 +52,9 @@ class Section(BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         if given is None:  # a section whose lines are all commented out
             return {}
-        for key in given if isinstance(given, Mapping) else ():
+        if not isinstance(given, Mapping):
+            return given
+        for key in given:
             if key not in cls.model_fields:
                 near = difflib.get_close_matches(str(key).lower(), cls.model_fields, n=1)
                 hint = f"did you mean `{near[0]}`?" if near else f"the keys are {', '.join(cls.model_fields)}"
@@ -177,9 +137,9 @@ class ModelSettings(Section):
     @model_validator(mode="after")
     def _trained_or_averaged(self) -> Self:
         given = self.model_fields_set
-        if not (self.source and given <= {"source", "revision", "training", "seeds"}) and not (
-            self.average and given <= {"average", "group"}
-        ):
+        is_trained = self.source and given <= {"source", "revision", "training", "seeds"}
+        is_averaged = self.average and given <= {"average", "group"}
+        if not (is_trained or is_averaged):
             raise ValueError(
                 "give a `source`, with `revision`, `training` and `seeds` if you like; or `average` and `group`"
             )
@@ -203,25 +163,26 @@ class SearchSettings(Section):
     def points(self) -> dict[str, dict[str, float]]:
         """Each combination, under a name fit for a file, from the smallest values up."""
         axes = {key: sorted(set(values)) for key, values in self if values}
-        grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())] if axes else []
+        if not axes:
+            return {}
+        grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
         return {"_".join(f"{key}-{value}" for key, value in point.items()): point for point in grid}
 
 
 class ExplainSettings(Section):
-    methods: list[Method] = Field(["lrp"], min_length=1)
+    methods: list[MethodName] = Field(["lrp"], min_length=1)
     """Built-in or custom methods. Analyses that use just one take `lrp`, or else the first."""
     texts: int = Field(1000, ge=1)
     """The size of a stratified sample of the test set, the same for every seed."""
     start_layer: int = Field(1, ge=0)
     """The lowest layer in LRP's product, counted from 0."""
-    custom: dict[Method, Path] = {}
+    custom: dict[MethodName, Path] = {}
     """For each name, a Python file that defines a method. List the name in `methods` too."""
 
     @field_validator("methods", mode="before", json_schema_input_type=str | list[str])
     @classmethod
     def _each_once(cls, methods: Any) -> Any:
-        listed = methods if isinstance(methods, list) else [methods]
-        return list(dict.fromkeys(str(method).lower() for method in listed))
+        return list(dict.fromkeys(str(method).lower() for method in as_list(methods)))
 
 
 class StabilitySettings(Section):
@@ -279,7 +240,7 @@ class LinguisticSettings(Section):
 class EnrichmentSettings(Section):
     model: str | None = None
     """The model whose explanations are mined; by default the first."""
-    method: Method | None = None
+    method: MethodName | None = None
     """By default `lrp`, or else the first."""
     seeds: int = Field(10, ge=0)
     """How many of the first seeds are mined. 0 skips the mining."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
@@ -15,16 +15,25 @@ from seedlens.settings.sections import (
     FaithfulnessSettings,
     LinguisticSettings,
     ModelSettings,
-    Name,
     RandomnessSettings,
     SearchSettings,
     Section,
-    Seeds,
     StabilitySettings,
     TrainingSettings,
-    or_just,
 )
+from seedlens.settings.values import Name, Seeds, or_just
 from seedlens.storage.downloads import is_url
+
+
+class Varied(NamedTuple):
+    model: str
+    seeds: list[int]
+
+
+class Mined(NamedTuple):
+    model: str
+    method: str
+    seeds: list[int]
 
 
 class StudySettings(Section):
@@ -63,8 +72,12 @@ class StudySettings(Section):
             for key, values in self.search:
                 if values and key in entry.training.model_fields_set:
                     raise ValueError(f"models.{name}.training.{key}: `search` chooses it too. Remove one of the two")
-        for section in ("randomness", "complexity"):
-            if getattr(self, section).model not in (None, *self.trained):
+        return self
+
+    @model_validator(mode="after")
+    def _analyses_use_what_is_trained(self) -> Self:
+        for section, chosen in (("randomness", self.randomness.model), ("complexity", self.complexity.model)):
+            if chosen not in (None, *self.trained):
                 raise ValueError(f"{section}.model: choose a model with a `source`: {', '.join(self.trained)}")
         model, seeds = self.varied
         if self.randomness.seeds == 1 or len(seeds) < self.randomness.seeds:
@@ -84,43 +97,47 @@ class StudySettings(Section):
         return [name for name, entry in self.models.items() if entry.source]
 
     def seeds_of(self, model: str) -> list[int]:
-        """Averaged models are numbered from 0."""
+        """The seeds that a model has. Averages count as seeds, numbered from 0."""
         entry = self.models[model]
         if entry.average:
             return list(range(len(self.seeds_of(entry.average)) // entry.group))
         return entry.seeds or self.seeds
 
     def averaged_seeds(self, model: str, number: int) -> list[int]:
+        """The trained seeds that go into one of a model's averages."""
         entry = self.models[model]
         return self.seeds_of(str(entry.average))[number * entry.group : (number + 1) * entry.group]
 
     def origin_of(self, model: str) -> ModelSettings:
-        """Its own entry, or that of the model which it averages."""
+        """The entry that says how a model is trained: its own, or that of the model which it averages."""
         return self.models[self.models[model].average or model]
 
     def source_of(self, model: str) -> str:
+        """The hub name or folder of the checkpoint that a model starts from."""
         return str(self.origin_of(model).source)
 
     def training_of(self, model: str) -> TrainingSettings:
+        """The study's training settings, with those that the model changes."""
         own = self.origin_of(model).training
         return self.training.model_copy(update=own.model_dump(exclude_unset=True))
 
     @property
     def main_method(self) -> str:
-        """For the analyses that use only one."""
+        """The method of the analyses that use only one."""
         return "lrp" if "lrp" in self.explain.methods else self.explain.methods[0]
 
     @property
-    def varied(self) -> tuple[str, list[int]]:
+    def varied(self) -> Varied:
         """The model and seeds that are trained again with one random stream varying."""
         model = self.randomness.model or self.trained[0]
-        return model, self.seeds_of(model)[: self.randomness.seeds]
+        return Varied(model, self.seeds_of(model)[: self.randomness.seeds])
 
     @property
-    def mined(self) -> tuple[str, str, list[int]]:
+    def mined(self) -> Mined:
         """The model, method and seeds whose explanations enrich LING-LR."""
         model = self.enrichment.model or next(iter(self.models))
-        return model, self.enrichment.method or self.main_method, self.seeds_of(model)[: self.enrichment.seeds]
+        method = self.enrichment.method or self.main_method
+        return Mined(model, method, self.seeds_of(model)[: self.enrichment.seeds])
 
     @classmethod
     def parse(cls, config: Mapping[str, Any], file: Path) -> Self:
@@ -134,18 +151,22 @@ class StudySettings(Section):
         return study._located(file.parent)
 
     def _located(self, folder: Path) -> Self:
+        """The study with every path made absolute, taking relative ones from `folder`."""
+
         def locate(path: Path | str) -> str:
             return str(path if is_url(str(path)) else (folder / Path(path).expanduser()).resolve())
 
         plain = self.model_dump()
         plain["models"] = {name: entry.model_dump(exclude_unset=True) for name, entry in self.models.items()}
-        corpus, linguistic = plain["corpus"], plain["linguistic"]
+        corpus = plain["corpus"]
         corpus["path"] = locate(corpus["path"])
         corpus["out_of_domain"] = {name: locate(path) for name, path in corpus["out_of_domain"].items()}
-        for entry in map(plain["models"].get, self.trained):
+        for name in self.trained:
+            entry = plain["models"][name]
             if entry["source"].startswith((".", "/", "~")) or Path(locate(entry["source"])).is_dir():
                 entry["source"] = locate(entry["source"])
         plain["explain"]["custom"] = {name: locate(path) for name, path in self.explain.custom.items()}
+        linguistic = plain["linguistic"]
         for lexicon in linguistic["lexicons"].values():
             lexicon["path"] = "download" if lexicon["path"].lower() == "download" else locate(lexicon["path"])
         for feature in linguistic["features"].values():
@@ -154,6 +175,7 @@ class StudySettings(Section):
 
 
 def _describe(problem: Mapping[str, Any]) -> str:
+    """One of pydantic's errors as a line for the study's author."""
     place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "missing":
