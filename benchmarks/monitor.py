@@ -10,7 +10,7 @@ from measure import seconds
 from seedlens import Monitor, Study
 from seedlens.complexity.estimator import StoredMonitor, drift_scores, size_classes
 from seedlens.complexity.key_sets import find_key_sets
-from seedlens.complexity.monitor_fitting import labelled_sample, monitor_table, signals_of
+from seedlens.complexity.monitor_fitting import Sample, labelled_sample, monitor_table, signals_of
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.masking import Masker
 from seedlens.models.prediction import predict
@@ -45,7 +45,7 @@ sizes = size_classes(len(key_set.words) for key_set in key_sets)
 signals = signals_of(classifier, test)
 pools = [read_words(layout.words(split)) for split in ("validation", "train")]
 fitted_on = labelled_sample(classifier, pools, 400, "search")
-print(monitor_table(stored.estimator, fitted_on, (signals, sizes)).to_string(index=False))
+print(monitor_table(stored.estimator, fitted_on, Sample(signals, sizes)).to_string(index=False))
 
 random = np.random.default_rng(0)
 scores = drift_scores(stored.estimator.probabilities(signals))

@@ -74,11 +74,11 @@ def fit_estimator(values: Floats, sizes: Indices) -> Estimator:
 
 def monitor_table(estimator: Estimator, fitted_on: Sample, held_out: Sample) -> pd.DataFrame:
     """The estimator's accuracy on `held_out`, beside that of two simpler guesses."""
-    values, sizes = held_out
+    sizes = held_out.sizes
     margin_alone = fit_estimator(fitted_on.signals[:, [MARGIN]], fitted_on.sizes)
     guesses = {
-        "monitor": estimator.probabilities(values).argmax(axis=1),
-        "margin alone": margin_alone.probabilities(values[:, [MARGIN]]).argmax(axis=1),
+        "monitor": estimator.probabilities(held_out.signals).argmax(axis=1),
+        "margin alone": margin_alone.probabilities(held_out.signals[:, [MARGIN]]).argmax(axis=1),
         # The held-out texts' own largest class, which is the hardest constant answer to beat.
         "majority class": np.bincount(sizes).argmax(),
     }

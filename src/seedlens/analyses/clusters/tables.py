@@ -90,7 +90,7 @@ def cluster_tables(
             continue
         scores = standard_scores(maps)
         found = clusters(_similarity(scores))
-        text_rows.append(_TextRow(text.text_id, len(maps), found.members.max() + 1, found.separation, found.p))
+        text_rows.append(_TextRow(text.text_id, len(maps), len(set(found.members)), found.separation, found.p))
 
         # A constant map stands at the mean, where it pulls its seed toward no cluster.
         of_every_seed = np.tile(scores.mean(axis=0), (len(seeds), 1))

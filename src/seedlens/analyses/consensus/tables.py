@@ -69,7 +69,7 @@ def consensus_tables(
             maps=len(maps),
             seeds_needed=needed,
             subsampled_r=math.nan if math.isnan(needed) else group_r(shared, int(needed)),
-            reliable_words=mean_map.reliable.sum() if len(maps) >= FEWEST_MODELS else math.nan,
+            reliable_words=int(mean_map.reliable.sum()) if len(maps) >= FEWEST_MODELS else math.nan,
         )
         text_rows.append(row)
         word_rows.append(_word_rows(text.text_id, words[text.text_id], mean_map))

@@ -103,7 +103,8 @@ def plausibility_table(methods: Sequence[str], texts: Iterable[TextMaps], marks:
             continue
         # Each is of shape (measures, seeds), or (measures, 1) where all seeds share one map.
         scores = [np.array(by_chance(marked))[:, None]]
-        for maps in text.maps[..., seen]:
+        # In float64, since scipy gives ranks the precision of what it ranks.
+        for maps in text.maps[..., seen].astype(np.float64):
             scores.append(plausibility(maps, marked))
             scores.append(plausibility(consensus(maps).mean[None], marked))
         by_text.append(np.transpose(np.broadcast_arrays(*scores), (2, 0, 1)))
