@@ -15,8 +15,12 @@ include: "workflow/rules/remedies.smk"
 include: "workflow/rules/randomness.smk"
 include: "workflow/rules/linguistic.smk"
 include: "workflow/rules/enrichment.smk"
+include: "workflow/rules/machines.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+
+
+study_run.take_charge(TABLES)
 
 
 rule all:

@@ -8,7 +8,8 @@ from seedlens.models.batch import Batch
 from seedlens.models.exchange import import_classifier
 from seedlens.models.names import to_transformers
 from seedlens.models.prediction import predict
-from seedlens.training.loop import Recipe, Streams, fine_tune
+from seedlens.training.loop import Streams, fine_tune
+from seedlens.training.recipe import Recipe
 
 PRECISIONS = [(torch.float64, 1e-10), (torch.float32, 2e-5)]
 

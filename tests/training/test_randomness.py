@@ -6,7 +6,8 @@ from support import TINY_CAMEMBERT
 from seedlens.models.checkpoint import read_checkpoint
 from seedlens.models.device import has_bfloat16
 from seedlens.training.dropout import Dropout
-from seedlens.training.loop import Recipe, Streams, fine_tune, with_new_head
+from seedlens.training.loop import Streams, fine_tune, with_new_head
+from seedlens.training.recipe import Recipe
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.5, 0.93])

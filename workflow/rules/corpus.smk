@@ -1,108 +1,119 @@
-# These rules depend on hashes of the prepared texts, which cover both the corpus file and the code that reads it.
-CORPUS = Untracked(plan.corpus.model_dump_json())
+# The first three rules go by hashes of the prepared texts, which cover both the corpus file and the code that reads it.
+CORPUS_JOB = {"revision": REVISIONS["corpus"], "unkeyed": {"corpus": plan.corpus}}
 
 
 rule training_set:
     """The train and validation texts, apart from all that need not retrain a model."""
-    input:
-        records_are_intact,
     output:
-        layout.training_set,
+        out=layout.training_set,
     log:
         layout.log("training_set"),
     priority: EARLY
     conda:
         ENVIRONMENT
     params:
-        run=plan.command("training_set"),
-        corpus=CORPUS,
-        content=outline.training_hash,
+        job=plan.job("training_set", content=outline.training_hash, **CORPUS_JOB),
     shell:
-        "{params.run} {params.corpus} {params.content} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule corpus:
     """One split's cleaned texts."""
     output:
-        layout.texts(),
+        out=layout.texts(),
     log:
         layout.log("corpus", "{split}"),
     priority: EARLY
     conda:
         ENVIRONMENT
     params:
-        run=plan.command("split_texts"),
-        corpus=CORPUS,
-        content=lambda wildcards: outline.split_hashes[wildcards.split],
+        job=plan.job(
+            "split_texts",
+            split=lambda wildcards: wildcards.split,
+            content=lambda wildcards: outline.split_hashes[wildcards.split],
+            **CORPUS_JOB,
+        ),
     shell:
-        "{params.run} {params.corpus} {params.content} {wildcards.split:q} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule rationales:
     """The phrases that the corpus marks in each test text, if it marks any."""
     output:
-        layout.rationales,
+        out=layout.rationales,
     log:
         layout.log("rationales"),
     priority: EARLY
     conda:
         ENVIRONMENT
     params:
-        run=plan.command("rationales"),
-        corpus=CORPUS,
-        content=outline.rationale_hash,
+        job=plan.job("rationales", content=outline.rationale_hash, **CORPUS_JOB),
     shell:
-        "{params.run} {params.corpus} {params.content} {output:q} > {log:q} 2>&1"
-
-
-rule corpus_summary:
-    """What was kept and dropped."""
-    output:
-        layout.table("corpus"),
-        layout.table("dropped"),
-    log:
-        layout.log("corpus_summary"),
-    conda:
-        ENVIRONMENT
-    params:
-        **plan.job("corpus_summary", content=outline.summary_hash),
-        corpus=CORPUS,
-        results=RESULTS,
-    shell:
-        "{params.run} {params.corpus} {params.results} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule words:
     """One split's word table."""
     input:
-        layout.texts(),
+        texts=layout.texts(),
     output:
-        layout.words(),
+        out=layout.words(),
     log:
         layout.log("words", "{split}"),
     priority: EARLY
     conda:
         ENVIRONMENT
     params:
-        **plan.job("words"),
-        language=study.language,
+        job=plan.job("words", REVISIONS["words"], language=study.language),
     shell:
-        "{params.run} {input:q} {params.language:q} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
-rule shortcuts:
-    """Single features that predict the label."""
+rule sample:
+    """The test texts that every seed explains."""
     input:
-        layout.words("train"),
-        layout.words("validation"),
+        words=[layout.words("test")],
     output:
-        layout.table("shortcuts"),
+        out=layout.explained,
     log:
-        layout.log("shortcuts"),
+        layout.log("sample"),
+    priority: EARLY
     conda:
         ENVIRONMENT
     params:
-        **plan.job("shortcuts"),
-        results=RESULTS,
+        job=plan.job("sample", REVISIONS["sample"], texts=plan.explained_texts),
     shell:
-        "{params.run} {params.results} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
+use rule sample as mining_sample with:
+    input:
+        words=[layout.words("validation"), layout.words("train")],
+    output:
+        out=layout.mined,
+    log:
+        layout.log("mining_sample"),
+    params:
+        job=plan.job("sample", REVISIONS["sample"], texts=plan.mined_texts),
+
+
+rule tag:
+    """The one spaCy pass over a split, apart from the features so that a new one does not tag again."""
+    input:
+        words=layout.words(),
+    output:
+        out=layout.tags(),
+    log:
+        layout.log("tag", "{split}"),
+    benchmark:
+        layout.benchmark("tag", "{split}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards, attempt: attempt
+        * (1500 + outline.texts[wildcards.split] * outline.mean_text // 40_000),
+    params:
+        job=plan.job("tag", REVISIONS["tag"], tagging=plan.survey.tagging, tagger_version=plan.survey.tagger_version),
+    shell:
+        "{params.job} {threads} > {log:q} 2>&1"

@@ -1,22 +1,10 @@
 ROUNDING_TEXTS = min(30, plan.explained_texts)
-
-
-rule sample:
-    """The test texts that every seed explains."""
-    input:
-        layout.words("test"),
-    output:
-        layout.explained,
-    log:
-        layout.log("sample"),
-    priority: EARLY
-    conda:
-        ENVIRONMENT
-    params:
-        **plan.job("sample"),
-        texts=plan.explained_texts,
-    shell:
-        "{params.run} {input:q} {params.texts} {output:q} > {log:q} 2>&1"
+EXPLAIN_JOB = {
+    "revision": plan.method_revision,
+    "method": lambda wildcards: wildcards.method,
+    "start_layer": plan.start_layer,
+    "unkeyed": {"own_method": plan.own_method},
+}
 
 
 rule explain:
@@ -24,9 +12,9 @@ rule explain:
     input:
         base=layout.base(),
         weights=layout.weights(),
-        texts=layout.explained,
+        words=layout.explained,
     output:
-        layout.explanations(),
+        out=layout.explanations(),
     log:
         layout.log("explain", "{model}", "{method}", "{seed}"),
     benchmark:
@@ -37,12 +25,37 @@ rule explain:
     resources:
         **plan.needs.inference(plan.explained_texts),
     params:
-        **plan.job("explain", start_layer=study.explain.start_layer, dtype="float32", texts=None),
-        method_code=plan.method_code,
-        source=plan.method_source,
-        device=DEVICE,
+        job=plan.job("explain", dtype="float32", texts=None, **EXPLAIN_JOB),
     shell:
-        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {wildcards.method:q} {params.source} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
+use rule explain as explain_varied with:
+    input:
+        base=layout.base(),
+        weights=layout.varied_weights(),
+        words=layout.explained,
+    output:
+        out=layout.varied_explanations(),
+    log:
+        layout.log("explain_varied", "{model}", "{stream}", "{method}", "{seed}"),
+    benchmark:
+        layout.benchmark("explain_varied", "{model}", "{stream}", "{method}", "{seed}")
+
+
+use rule explain as mine with:
+    input:
+        base=layout.base(),
+        weights=layout.weights(),
+        words=layout.mined,
+    output:
+        out=layout.mined_explanations(),
+    log:
+        layout.log("mine", "{model}", "{method}", "{seed}"),
+    benchmark:
+        layout.benchmark("mine", "{model}", "{method}", "{seed}")
+    resources:
+        **plan.needs.inference(plan.mined_texts),
 
 
 rule rounding:
@@ -50,9 +63,9 @@ rule rounding:
     input:
         base=layout.base(),
         weights=lambda wildcards: layout.weights(wildcards.model, SEEDS[wildcards.model][0]),
-        texts=layout.explained,
+        words=layout.explained,
     output:
-        layout.exact_explanations(),
+        out=layout.exact_explanations(),
     log:
         layout.log("rounding", "{model}", "{method}"),
     conda:
@@ -61,9 +74,35 @@ rule rounding:
     resources:
         **plan.needs.inference(ROUNDING_TEXTS, copies=2),
     params:
-        **plan.job("explain", start_layer=study.explain.start_layer, dtype="float64", texts=ROUNDING_TEXTS),
-        method_code=plan.method_code,
-        source=plan.method_source,
-        device=DEVICE,
+        job=plan.job("explain", dtype="float64", texts=ROUNDING_TEXTS, **EXPLAIN_JOB),
     shell:
-        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {wildcards.method:q} {params.source} {params.settings:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
+rule key_sets:
+    """One seed's key sets, for the first explained texts."""
+    input:
+        base=layout.base(),
+        weights=layout.weights(),
+        words=layout.explained,
+    output:
+        out=layout.key_sets(),
+    log:
+        layout.log("key_sets", "{model}", "{seed}"),
+    benchmark:
+        layout.benchmark("key_sets", "{model}", "{seed}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **plan.needs.inference(KEY_SET_TEXTS, passes=50, more_tokens=study.complexity.pruning_tokens),
+    params:
+        job=plan.job(
+            "key_sets",
+            REVISIONS["key_sets"],
+            texts=KEY_SET_TEXTS,
+            recognizer=study.complexity.recognizer,
+            pruning_tokens=study.complexity.pruning_tokens,
+        ),
+    shell:
+        "{params.job} {threads} > {log:q} 2>&1"

@@ -1,10 +1,12 @@
 AVERAGED = [model for model in MODELS if model not in study.trained]
+# The first seed is the one whose streams are held, so it is already trained and belongs to every group.
+VARIED_WEIGHTS = expand(layout.varied_weights(VARIED_MODEL), stream=STREAMS, seed=VARIED_SEEDS[1:])
 
 
 rule base_model:
     """Fetch a checkpoint once, so that every seed starts from the same revision."""
     output:
-        directory(layout.base()),
+        out=directory(layout.base()),
     log:
         layout.log("base_model", "{model}"),
     wildcard_constraints:
@@ -14,23 +16,24 @@ rule base_model:
     conda:
         ENVIRONMENT
     params:
-        **plan.job("base_model"),
-        identity=lambda wildcards: plan.model_identity(wildcards.model),
-        source=lambda wildcards: Untracked(
-            study.source_of(wildcards.model), study.models[wildcards.model].revision or ""
+        job=plan.job(
+            "base_model",
+            REVISIONS["base_model"],
+            version=lambda wildcards: plan.survey.origins[wildcards.model].version,
+            unkeyed={"source": lambda wildcards: study.source_of(wildcards.model)},
         ),
     shell:
-        "{params.run} {params.source} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule train:
     """Fine-tune one seed. A single thread gives the same bits however many cores the run has."""
     input:
+        [layout.search_winner()] if plan.search else [],
         base=layout.base(),
         texts=layout.training_set,
-        winner=[layout.search_winner()] if plan.search else [],
     output:
-        layout.weights(),
+        out=layout.weights(),
     log:
         layout.log("train", "{model}", "{seed}"),
     benchmark:
@@ -43,28 +46,32 @@ rule train:
     resources:
         **plan.needs.training(outline.texts["train"]),
     params:
-        run=plan.command("train"),
-        code=plan.code("train"),
-        tracked=plan.tracked_recipe,
-        settings=plan.seed_settings,
-        first=plan.just_trained,
-        folder=Untracked(layout.just_trained),
-        device=DEVICE,
+        job=plan.job(
+            "train",
+            REVISIONS["train"],
+            seed=lambda wildcards: int(wildcards.seed),
+            held=plan.held_streams,
+            recipe=plan.seed_recipe,
+        ),
     shell:
-        """
-        exec >{log:q} 2>&1
-        mkdir -p {params.folder}
-        test -e {params.first} || {params.run} {input.base:q} {input.texts:q} {wildcards.seed} {params.settings:q} {params.device} {threads} {params.first}
-        ln {params.first} {output:q} || mv {params.first} {output:q}
-        """
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
+use rule train as train_varied with:
+    output:
+        out=layout.varied_weights(),
+    log:
+        layout.log("train_varied", "{model}", "{stream}", "{seed}"),
+    benchmark:
+        layout.benchmark("train_varied", "{model}", "{stream}", "{seed}")
 
 
 rule averaged_base:
-    """A copy, since fetching the checkpoint again could give another revision than the averaged seeds had."""
+    """The base of the model whose seeds are averaged."""
     input:
-        lambda wildcards: layout.base(study.models[wildcards.model].average),
+        base=lambda wildcards: layout.base(study.models[wildcards.model].average),
     output:
-        directory(layout.base()),
+        out=directory(layout.base()),
     log:
         layout.log("averaged_base", "{model}"),
     wildcard_constraints:
@@ -72,8 +79,10 @@ rule averaged_base:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        job=plan.job("copy_base", REVISIONS["base_model"]),
     shell:
-        "cp -R {input:q} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule average:
@@ -85,19 +94,20 @@ rule average:
             for seed in study.averaged_seeds(wildcards.model, int(wildcards.seed))
         ],
     output:
-        layout.weights(),
+        out=layout.weights(),
     log:
         layout.log("average", "{model}", "{seed}"),
     wildcard_constraints:
         model=one_of(AVERAGED),
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=lambda wildcards, attempt: attempt * plan.costs(wildcards.model).inference_mb(),
     params:
-        **plan.job("average"),
+        job=plan.job("average", REVISIONS["average"]),
     shell:
-        "{params.run} {input.base:q} {input.weights:q} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"
 
 
 rule predict:
@@ -107,7 +117,7 @@ rule predict:
         weights=layout.weights(),
         texts=[layout.texts(split) for split in EVALUATED],
     output:
-        layout.predictions(),
+        out=layout.predictions(),
     log:
         layout.log("predict", "{model}", "{seed}"),
     benchmark:
@@ -118,7 +128,6 @@ rule predict:
     resources:
         **plan.needs.inference(plan.evaluated_texts, passes=1),
     params:
-        **plan.job("predict"),
-        device=DEVICE,
+        job=plan.job("predict", REVISIONS["predict"]),
     shell:
-        "{params.run} {input.base:q} {input.weights:q} {input.texts:q} {params.device} {threads} {output:q} > {log:q} 2>&1"
+        "{params.job} {threads} > {log:q} 2>&1"

@@ -1,12 +1,10 @@
+"""Average several seeds' weights."""
+
 from pathlib import Path
 
-import typer
-
+from seedlens.storage.files import Files
 from seedlens.training.average import average_seeds
 
 
-def main(base: Path, weights: list[Path], out: Path) -> None:
-    average_seeds(base, weights, out)
-
-
-typer.run(main)
+def main(base: Path, weights: Files, out: Path) -> None:
+    average_seeds(base, list(weights), out)

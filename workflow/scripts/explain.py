@@ -1,14 +1,17 @@
-import json
+"""Explain one seed's predictions by one method."""
+
 from pathlib import Path
+from typing import Literal
 
 import torch
-import typer
 
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.custom import register_file
 from seedlens.explain.store import write_explanations
 from seedlens.explain.words import WordExplainer
+from seedlens.models.machine import Machine
 from seedlens.models.stored_seeds import seed_on_device
+from seedlens.pipeline.fingerprint import code_hash, confirm_hash
 
 
 def main(
@@ -16,22 +19,22 @@ def main(
     weights: Path,
     words: Path,
     method: str,
-    source: str,
-    settings: str,
-    device: str,
-    threads: int,
+    own_method: tuple[Path, str] | None,
+    start_layer: int | None,
+    dtype: Literal["float32", "float64"],
+    texts: int | None,
+    machine: Machine,
     out: Path,
 ) -> None:
-    """`source` is the file of a user's own method, and otherwise empty."""
-    wanted = json.loads(settings)
-    if source:
-        register_file(method, source)
-    texts = read_words(words)[: wanted["texts"]]
-    with seed_on_device(base, weights, device, threads) as classifier:
-        classifier.encoder.to(getattr(torch, wanted["dtype"]))
+    """`own_method` is the file of a user's method, with the hash that it should have. `texts` keeps only the first."""
+    if own_method:
+        source, planned_hash = own_method
+        confirm_hash(code_hash(source), planned_hash, source)
+        register_file(method, str(source))
+    chosen = read_words(words)[:texts]
+    with seed_on_device(base, weights, machine) as classifier:
+        classifier.encoder.to(getattr(torch, dtype))
         explain = WordExplainer(classifier)
-        maps = explain([text.text for text in texts], [text.spans for text in texts], method, wanted["start_layer"])
-    write_explanations(out, [text.text_id for text in texts], maps, {"start_layer": wanted["start_layer"]})
-
-
-typer.run(main)
+        maps = explain([text.text for text in chosen], [text.spans for text in chosen], method, start_layer or 0)
+    details = {} if start_layer is None else {"start_layer": start_layer}
+    write_explanations(out, [text.text_id for text in chosen], maps, details)

@@ -1,6 +1,6 @@
-from pathlib import Path
+"""Write the phrases that are marked in each test text."""
 
-import typer
+from pathlib import Path
 
 from seedlens.corpus.prepare import prepare
 from seedlens.pipeline.outline import confirm
@@ -8,10 +8,7 @@ from seedlens.settings.sections import CorpusSettings
 from seedlens.storage.parquet import write_parquet
 
 
-def main(corpus: str, planned_hash: str, out: Path) -> None:
-    content = prepare(CorpusSettings.model_validate_json(corpus)).rationales()
-    confirm(content, planned_hash)
-    write_parquet(out, content)
-
-
-typer.run(main)
+def main(corpus: CorpusSettings, content: str, out: Path) -> None:
+    columns = prepare(corpus).rationales()
+    confirm(columns, content)
+    write_parquet(out, columns)

@@ -1,16 +1,15 @@
-from pathlib import Path
+"""Draw a stratified sample of texts."""
 
-import typer
+from pathlib import Path
 
 from seedlens.corpus.word_table import read_words, write_words
 from seedlens.stats.sampling import stratified_order
+from seedlens.storage.files import Files
 from seedlens.storage.parquet import read_details
 
 
-def main(words: list[Path], count: int, out: Path) -> None:
-    texts = [text for path in words for text in read_words(path)]
-    chosen = stratified_order([text.label for text in texts])[:count]
-    write_words(out, [texts[i] for i in chosen], read_details(words[0])["language"])
-
-
-typer.run(main)
+def main(words: Files, texts: int, out: Path) -> None:
+    offered = [*read_words(path) for path in words]
+    chosen = stratified_order([text.label for text in offered])[:texts]
+    language = read_details(next(iter(words)))["language"]
+    write_words(out, [offered[index] for index in chosen], language)

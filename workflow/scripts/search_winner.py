@@ -1,13 +1,11 @@
+"""Choose the best point of a search; the first, on a tie."""
+
 from pathlib import Path
 
-import typer
-
+from seedlens.storage.files import Files
 from seedlens.storage.formats import read_stamped, write_stamped
 
 
-def main(points: list[Path], out: Path) -> None:
-    scores = [read_stamped(path) for path in points]
-    write_stamped(out, {"recipe": max(scores, key=lambda score: score["validation_accuracy"])["recipe"]})
-
-
-typer.run(main)
+def main(points: Files, out: Path) -> None:
+    best = max(map(read_stamped, points), key=lambda score: score["validation_accuracy"])
+    write_stamped(out, {"recipe": best["recipe"]})

@@ -1,6 +1,6 @@
-from pathlib import Path
+"""Write one split's cleaned texts."""
 
-import typer
+from pathlib import Path
 
 from seedlens.corpus.prepare import prepare
 from seedlens.pipeline.outline import confirm
@@ -8,10 +8,7 @@ from seedlens.settings.sections import CorpusSettings
 from seedlens.storage.parquet import write_parquet
 
 
-def main(corpus: str, planned_hash: str, split: str, out: Path) -> None:
-    content = prepare(CorpusSettings.model_validate_json(corpus)).texts(split)
-    confirm(content, planned_hash)
-    write_parquet(out, content)
-
-
-typer.run(main)
+def main(corpus: CorpusSettings, content: str, split: str, out: Path) -> None:
+    columns = prepare(corpus).texts(split)
+    confirm(columns, content)
+    write_parquet(out, columns)

@@ -1,7 +1,6 @@
-import json
-from pathlib import Path
+"""Tag one split's words."""
 
-import typer
+from pathlib import Path
 
 from seedlens.corpus.word_table import read_words
 from seedlens.linguistic.feature import Tagging
@@ -9,8 +8,6 @@ from seedlens.linguistic.tagged import write_tagged
 from seedlens.linguistic.tagger import tag
 
 
-def main(words: Path, tagging: str, out: Path) -> None:
-    write_tagged(out, tag(read_words(words), Tagging(**json.loads(tagging))))
-
-
-typer.run(main)
+def main(words: Path, tagging: Tagging, tagger_version: str | None, out: Path) -> None:
+    print(f"Tagger: {tagging.tagger} {tagger_version}")
+    write_tagged(out, tag(read_words(words), tagging))

@@ -1,25 +1,22 @@
-import json
+"""Fine-tune one seed."""
+
 from pathlib import Path
+from typing import Any
 
-import typer
-
-from seedlens.models.device import job_device
-from seedlens.models.store import load_base, save_seed
-from seedlens.storage.parquet import read_details, read_parquet
-from seedlens.training.seed import Labelled, train_seed
+from seedlens.models.machine import Machine
+from seedlens.models.store import save_seed
+from seedlens.training.job import train_from_files
 
 
-def main(base: Path, texts: Path, seed: int, settings: str, device: str, threads: int, out: Path) -> None:
-    rows = read_parquet(texts).to_pylist()
-    train, validation = (
-        [Labelled(row["text"], row["label"]) for row in rows if row["split"] == split]
-        for split in ("train", "validation")
-    )
-    with job_device(device, threads) as chosen:
-        trained = train_seed(
-            load_base(base), train, validation, seed, chosen, **read_details(texts), **json.loads(settings)
-        )
-        save_seed(out, *trained)
-
-
-typer.run(main)
+def main(
+    base: Path,
+    texts: Path,
+    seed: int,
+    held: dict[str, int],
+    recipe: dict[str, Any],
+    machine: Machine,
+    key: str,
+    out: Path,
+) -> None:
+    classifier, training = train_from_files(base, texts, seed, held, recipe, machine)
+    save_seed(out, classifier, training | {"key": key})  # so that the file is recognised wherever it is copied

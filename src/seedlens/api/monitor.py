@@ -18,6 +18,7 @@ from seedlens.models.classifier import Classifier
 from seedlens.models.device import choose_device
 from seedlens.models.store import load_seed
 from seedlens.stats.drift import DriftAlarm
+from seedlens.storage.checked import CheckedFolder
 from seedlens.storage.checksums import checksum
 from seedlens.storage.layout import Layout
 
@@ -41,9 +42,11 @@ class Monitor:
     """Classifies one stream of texts, over any number of calls, and watches its complexity."""
 
     def __init__(self, classifier: Classifier, stored: StoredMonitor, false_alarm_rate: float) -> None:
-        self.model, self.seed = stored.model, stored.seed
+        self.model = stored.model
+        self.seed = stored.seed
         self.alarm: Alarm | None = None
-        self._classifier, self._estimator = classifier, stored.estimator
+        self._classifier = classifier
+        self._estimator = stored.estimator
         self._clean = Cleaning(**classifier.cleaning) if classifier.cleaning else str
         self._drift = DriftAlarm(stored.reference, false_alarm_rate)
 
@@ -56,16 +59,18 @@ class Monitor:
         layout = Layout(Path(results))
         if not 0 < false_alarm_rate < 1:
             raise InputError(f"The false-alarm rate is {false_alarm_rate}. Give a chance between 0 and 1, like 0.01.")
-        if not layout.monitor.exists():
+        checks = CheckedFolder(layout)
+        is_dropped = layout.contents.exists() and "monitor" not in checks.contents().tables
+        if is_dropped or not layout.monitor.exists():
             raise InputError(
                 f"{results} holds no monitor. Give a study's folder, such as results/demo, once it has run with "
                 "`complexity.texts` above 0."
             )
-        stored = StoredMonitor.load(layout.monitor)
-        weights = layout.weights(stored.model, stored.seed)
-        if not weights.exists() or checksum(weights) != stored.weights_checksum:
+        stored = StoredMonitor.load(checks.checked(layout.monitor))
+        base, weights = checks.all_checked([layout.base(stored.model), layout.weights(stored.model, stored.seed)])
+        if checksum(weights) != stored.weights_checksum:
             raise InputError(f"The monitor was fitted to another model than {weights}. Run the study again.")
-        classifier = load_seed(layout.base(stored.model), weights)
+        classifier = load_seed(base, weights)
         classifier.encoder.to(choose_device(device))
         return cls(classifier, stored, false_alarm_rate)
 
@@ -75,10 +80,12 @@ class Monitor:
         if not tokenized:
             return []
         logits, found = signals(self._classifier.encoder, [pieces.ids for pieces in tokenized])
-        sizes, readings = self._estimator.probabilities(found), []
+        sizes = self._estimator.probabilities(found)
+        readings = []
         for classes, size, score in zip(softmax(logits, axis=1), sizes, drift_scores(sizes), strict=True):
             if self._drift.add(score) and not self.alarm:
                 self.alarm = Alarm(self._drift.seen, "simpler" if self._drift.direction < 0 else "more complex")
-            label, complexity = self._classifier.labels[classes.argmax()], SIZE_CLASSES[size.argmax()]
+            label = self._classifier.labels[classes.argmax()]
+            complexity = SIZE_CLASSES[size.argmax()]
             readings.append(Reading(label, float(classes.max()), complexity, float(size[0]), bool(self.alarm)))
         return readings

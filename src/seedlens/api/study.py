@@ -1,10 +1,9 @@
 """The Python interface to a study's results folder."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self
 
 import pandas as pd
 
@@ -13,128 +12,126 @@ from seedlens.api.new_texts import listed_texts
 from seedlens.corpus.word_table import read_words
 from seedlens.errors import InputError
 from seedlens.explain.store import read_text_maps
+from seedlens.storage.checked import CheckedFolder
 from seedlens.storage.layout import Layout
-from seedlens.storage.parquet import read_details, read_parquet
+from seedlens.storage.parquet import read_parquet
 from seedlens.storage.tables import read_table
-
-if TYPE_CHECKING:
-    from seedlens.api.consensus import Consensus
-    from seedlens.api.explainer import Explainer
-
-T = TypeVar("T")
+lazy from seedlens.api.consensus import Consensus, combine
+lazy from seedlens.api.explainer import Explainer
+lazy from seedlens.models.exchange import export_seed
+lazy from seedlens.models.store import load_base
 
 
-@dataclass(frozen=True)
 class Study:
-    """Wherever `model` is left out, the study must have just one."""
+    """The results of a study's last run. Wherever `model` is left out, the study must have just one."""
 
-    layout: Layout
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self._folder = CheckedFolder(layout)
 
     @classmethod
     def open(cls, folder: str | PathLike[str]) -> Self:
         study = cls(Layout(Path(folder)))
         if not study.tables and not study.models:
             raise InputError(f"{folder} holds no results. Give a study's folder, such as results/demo.")
-        study.language  # noqa: B018  (reading it refuses a later format)
         return study
 
     @property
     def language(self) -> str | None:
-        words = self.layout.words("test")
-        return read_details(words)["language"] if words.exists() else None
+        return self._folder.contents().language
 
     @property
     def tables(self) -> list[str]:
-        return sorted(path.stem for path in self.layout.tables.glob("[!.]*.csv"))
+        """The names of the tables that are made."""
+        return [name for name in self._folder.contents().tables if self._folder.is_made(self.layout.table(name))]
 
     def table(self, name: str) -> pd.DataFrame:
-        return read_table(self.layout.table(self)._choose("table", name, self.tables))
+        name = self._choose("table", name, self._folder.contents().tables)
+        return read_table(self._folder.checked(self.layout.table(name)))
 
     @property
     def models(self) -> list[str]:
-        """Those of the last run, and not others that an earlier study file left behind."""
-        stored = sorted(path.parent.name for path in self.layout.models.glob("*/base"))
-        listed = set(self.table("accuracy")["model"]) if "accuracy" in self.tables else stored
-        return [model for model in stored if model in listed]
+        return sorted(self._folder.contents().seeds)
 
     def seeds(self, model: str | None = None) -> list[int]:
-        """Every seed whose weights are stored."""
-        stored = self.layout.weights(self.model(model)).parent.glob("seed-*.safetensors")
-        return sorted(int(path.stem.removeprefix("seed-")) for path in stored)
+        """The seeds that are trained."""
+        model = self._model(model)
+        return [seed for seed in self._planned_seeds(model) if self._folder.is_made(self.layout.weights(model, seed))]
 
     def equivalent_seeds(self, model: str | None = None) -> list[int]:
-        if "subsets" not in self.tables:
+        subsets = self.layout.table("subsets")
+        if not self._folder.is_made(subsets):
             raise InputError(f"{self.layout.root} does not say yet which models are equivalent. Finish its run.")
-        return equivalent_seeds(self.layout.table("subsets"), self.model(model))
+        return equivalent_seeds(self._folder.checked(subsets), self._model(model))
 
     def texts(self) -> pd.DataFrame:
         """The explained texts, cleaned: `text` and `label`, by `text_id`."""
-        return read_parquet(self.layout.explained, ["text_id", "text", "label"]).to_pandas().set_index("text_id")
+        table = read_parquet(self._folder.checked(self.layout.explained), ["text_id", "text", "label"])
+        return table.to_pandas().set_index("text_id")
 
     def maps(self, text_id: str, model: str | None = None, method: str = "lrp") -> pd.DataFrame:
         """Each seed's raw relevance for each word of an explained text. Rows are indexed by `seed` and its `label`."""
-        model = self.model(model)
-        folder = self.layout.explanations(model).parents[1]
-        self._choose("method", method, sorted(path.name for path in folder.glob("*")))
-        texts = read_words(self.layout.explained)
-        if text_id not in (ids := [text.text_id for text in texts]):
+        model = self._model(model)
+        method = self._choose("method", method, self._folder.contents().methods)
+        seeds = self._planned_seeds(model)
+        wanted = [self.layout.explanations(model, method, seed) for seed in seeds]
+        words, *files = self._folder.all_checked([self.layout.explained, *wanted])
+        texts = read_words(words)
+        text_ids = [text.text_id for text in texts]
+        if text_id not in text_ids:
             raise InputError(f"No explained text has the id {text_id!r}. `texts()` lists them.")
-        seeds = self._last_run_seeds(model)
-        found = read_text_maps([self.layout.explanations(model, method, seed) for seed in seeds], ids.index(text_id))
+        place = text_ids.index(text_id)
+        found = read_text_maps(files, place)
         index = pd.MultiIndex.from_arrays([seeds, found.labels], names=["seed", "label"])
-        return pd.DataFrame(found.maps, index, texts[ids.index(text_id)].words)
+        return pd.DataFrame(found.maps, index, texts[place].words)
 
     def explainer(self, seed: int, model: str | None = None, device: str = "auto") -> Explainer:
+        """One seed's model, which explains as the study did."""
         return next(self._explainers([seed], model, device))
 
     def explain(
         self, texts: str | Iterable[str], model: str | None = None, method: str = "lrp", device: str = "auto"
     ) -> list[Consensus]:
         """The consensus of the equivalent models on any text. They are loaded one at a time."""
-        from seedlens.api.consensus import combine
-
-        texts, seeds = listed_texts(texts), self.equivalent_seeds(model)
+        texts = listed_texts(texts)
+        seeds = self.equivalent_seeds(model)
         if not seeds:
             raise InputError(f"No seed in {self.layout.root} learned, so there is no consensus. Its report says why.")
-        stored = self.layout.explanations(self.model(model), method, seeds[0])
-        start_layer = read_details(stored).get("start_layer", 1) if stored.exists() else 1
-        by_seed = [one.explain(texts, method, start_layer) for one in self._explainers(seeds, model, device)]
+        by_seed = [explainer.explain(texts, method) for explainer in self._explainers(seeds, model, device)]
         return [combine(dict(zip(seeds, of_text, strict=True))) for of_text in zip(*by_seed, strict=True)]
 
     def export(self, seed: int, out: str | PathLike[str], model: str | None = None) -> None:
         """Write one model as a folder that transformers loads."""
-        files, out = self.files(seed, model), Path(out)
+        base, weights = self._model_files([seed], model)
+        out = Path(out)
         if out.exists() and any(out.iterdir()):
             raise InputError(f"{out} is not empty. Give a new folder, so that nothing is overwritten.")
-        from seedlens.models.exchange import export_seed  # slow to import, so only after the checks
-
-        export_seed(*files, self.language, out)
-
-    def model(self, name: str | None) -> str:
-        return self.models[0] if name is None and len(self.models) == 1 else self._choose("model", name, self.models)
-
-    def files(self, seed: int, model: str | None = None) -> tuple[Path, Path]:
-        """A model's pretrained base, and what training changed."""
-        model = self.model(model)
-        return self.layout.base(model), self.layout.weights(model, self._choose("seed", seed, self.seeds(model)))
+        export_seed(base, weights, self.language, out)
 
     def _explainers(self, seeds: list[int], model: str | None, device: str) -> Iterator[Explainer]:
-        from seedlens.api.explainer import Explainer
-        from seedlens.models.store import load_base
+        base_folder, *files = self._model_files(seeds, model)
+        base = load_base(base_folder)
+        contents = self._folder.contents()
+        for weights in files:
+            yield Explainer.from_seed(base, weights, contents.language, device, contents.start_layer)
 
-        model = self.model(model)
-        files, base = [self.files(seed, model)[1] for seed in seeds], load_base(self.layout.base(model))
-        return (Explainer.from_seed(base, weights, self.language, device) for weights in files)
+    def _model_files(self, seeds: list[int], model: str | None) -> list[Path]:
+        """A model's pretrained base, then what training changed for each seed."""
+        model = self._model(model)
+        planned = self._planned_seeds(model)
+        weights = [self.layout.weights(model, self._choose("seed", seed, planned)) for seed in seeds]
+        return self._folder.all_checked([self.layout.base(model), *weights])
 
-    def _last_run_seeds(self, model: str) -> list[int]:
-        if "subsets" not in self.tables:
-            return self.seeds(model)
-        return read_table(self.layout.table("subsets"), model=model, subset="all")["seed"].sort_values().tolist()
+    def _planned_seeds(self, model: str) -> list[int]:
+        return self._folder.contents().seeds[model]
 
-    def _choose(self, kind: str, given: T | None, offered: list[T]) -> T:
+    def _model(self, name: str | None) -> str:
+        models = self.models
+        return models[0] if name is None and len(models) == 1 else self._choose("model", name, models)
+
+    def _choose[T](self, kind: str, given: T | None, offered: list[T]) -> T:
         if given is None or given not in offered:
             problem = f"Choose a {kind} of" if given is None else f"There is no {kind} {given!r} in"
-            raise InputError(
-                f"{problem} {self.layout.root}. Its {kind}s are: {', '.join(map(str, offered)) or 'none'}."
-            )
+            listed = ", ".join(map(str, offered)) or "none"
+            raise InputError(f"{problem} {self.layout.root}. Its {kind}s are: {listed}.")
         return given

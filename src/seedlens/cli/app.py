@@ -1,14 +1,24 @@
-"""The command line. Each command imports what it needs, so that `--help` stays quick."""
+"""The command line. Imports are lazy, so that each command loads only what it needs and `--help` stays quick."""
 
-import os
 import shlex
+import signal
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from seedlens.errors import InputError
+lazy from seedlens.api.study import Study
+lazy from seedlens.cli.clean import clean_study
+lazy from seedlens.cli.explain import check_out, deliver, explain_texts, given_texts
+lazy from seedlens.cli.imported import analyze_explanations, find_equivalent
+lazy from seedlens.cli.init import write_study
+lazy from seedlens.cli.monitor import watch
+lazy from seedlens.cli.schema import json_schema, settings_table
+lazy from seedlens.pipeline.launch import launch
+lazy from seedlens.pipeline.status import describe
+lazy from seedlens.pipeline.study_file import default_study
 
 app = typer.Typer(
     help="Measure how much of a text classifier's explanation is due to the random seed.",
@@ -21,6 +31,7 @@ Out = Annotated[Path, typer.Option(help="Folder to write tables/ in.", file_okay
 Results = Annotated[Path, typer.Argument(help="A study's folder, such as results/demo.")]
 Model = Annotated[str | None, typer.Option(help="Its name in the study, if there are several.")]
 Column = Annotated[str, typer.Option(help="The column of texts, in a file that is a table.")]
+StudyFile = Annotated[Path | None, typer.Argument(help="The study file, found as `run` finds it.")]
 Language = Annotated[str | None, typer.Option(help="A spaCy code, such as en or fr.")]
 
 
@@ -34,8 +45,6 @@ def init(
     encoding: Annotated[str, typer.Option(help="The corpus's encoding, such as cp1252.")] = "utf-8",
 ) -> None:
     """Write a study file for a corpus."""
-    from seedlens.cli.init import write_study
-
     print(write_study(corpus, out, text, label, language, encoding))
     print(f"Wrote {out}. Next: seedlens run {shlex.quote(str(out))}")
 
@@ -49,23 +58,30 @@ def run(context: typer.Context) -> None:
 
     With no study file, run ./config.yaml or else ./study.yaml, and if there is neither the demo. `-n` lists the jobs.
     """
-    from seedlens.pipeline.launch import launch
-
-    succeeded, report = launch(context.args)
-    if not succeeded:
+    try:
+        outcome = launch(context.args)
+    except KeyboardInterrupt:
+        print("The run was interrupted. Finished work is kept, and the same command goes on from it.", file=sys.stderr)
+        raise typer.Exit(128 + signal.SIGINT) from None
+    if not outcome.succeeded:
         raise typer.Exit(1)
-    if report:
-        print(f"The report is at {report}")
+    if outcome.report:
+        print(f"The report is at {outcome.report}")
 
 
 @app.command()
-def status(
-    study: Annotated[Path | None, typer.Argument(help="The study file, found as `run` finds it.")] = None,
-) -> None:
+def status(study: StudyFile = None) -> None:
     """Say what is done, what is outdated, and why."""
-    from seedlens.pipeline.status import describe
+    print(describe(study or default_study()))
 
-    print(describe(study))
+
+@app.command()
+def clean(
+    study: StudyFile = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Delete without asking.")] = False,
+) -> None:
+    """Free the stored models and results that no current result uses. It says what they are, and asks first."""
+    clean_study(study or default_study(), agreed=yes)
 
 
 @app.command()
@@ -84,29 +100,10 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Explain texts by one classifier, or by the consensus of a study's equivalent models."""
-    from seedlens.cli import explain as command
-    from seedlens.cli.texts import read_texts
-
-    if out and (
-        out.suffix.lower() not in (".json", ".html")
-        or not out.parent.is_dir()
-        or (file and out.resolve() == file.resolve())
-    ):
-        raise InputError(f"Cannot write {out}. Give --out a .json or .html file of its own, in a folder that exists.")
-    if not (given := [*(texts or []), *(read_texts(file, column) if file else [])]):
-        raise InputError("There is nothing to explain. Give a text in quotes, or a file with --file.")
-    for text in texts or []:
-        if os.path.isfile(text):  # noqa: PTH113  (Path.is_file raises on a long text)
-            raise InputError(f"{text} is a file. To explain the texts in it, write --file before it.")
-    explanations = command.explain_texts(source, given, method.lower(), language, model, seed)
     if out:
-        command.write_file(out, explanations)
-    if as_json:
-        print(command.as_json(explanations))
-    elif out:
-        print(f"The explanations are in {out}")
-    else:
-        command.show(explanations)
+        check_out(out, file)
+    given = given_texts(texts or [], file, column)
+    deliver(explain_texts(source, given, method.lower(), language, model, seed), out, as_json)
 
 
 @app.command()
@@ -120,8 +117,6 @@ def monitor(
     fail_on_alarm: Annotated[bool, typer.Option("--fail-on-alarm", help="Exit with status 1 on an alarm.")] = False,
 ) -> None:
     """Classify a stream of texts, estimate each decision's complexity, and raise an alarm if it drifts."""
-    from seedlens.cli.monitor import watch
-
     if watch(results, texts, column, false_alarm_rate) and fail_on_alarm:
         raise typer.Exit(1)
 
@@ -136,12 +131,7 @@ def equivalence(
     ] = None,
 ) -> None:
     """Find the statistically equivalent models among accuracies measured elsewhere."""
-    from seedlens.analyses.imported import tables_from_accuracies
-
-    tables = tables_from_accuracies(accuracies, test_size, majority_share)
-    _deliver(tables, tables["equivalence"], out, accuracies)
-    if majority_share is None:
-        print("Every seed was taken to have learned; give --majority-share to test that.")
+    find_equivalent(accuracies, test_size, majority_share, out)
 
 
 @app.command()
@@ -152,12 +142,7 @@ def analyze(
     out: Out,
 ) -> None:
     """Measure how far explanations made elsewhere agree between seeds."""
-    from seedlens.analyses.imported import tables_from_explanations
-    from seedlens.settings.sections import StabilitySettings
-
-    tables = tables_from_explanations(explanations, StabilitySettings.model_validate({}))
-    shown = ["model", "method", "size", "compared_texts", "split_half_r", "pairwise_r", "pairwise_low", "pairwise_high"]
-    _deliver(tables, tables["agreement"][shown], out, explanations)
+    analyze_explanations(explanations, out)
 
 
 @app.command()
@@ -168,8 +153,6 @@ def export(
     model: Model = None,
 ) -> None:
     """Write one trained model as a folder that transformers loads."""
-    from seedlens.api.study import Study
-
     Study.open(results).export(seed, out, model)
     print(f"The model is in {out}")
 
@@ -177,25 +160,7 @@ def export(
 @app.command()
 def schema(as_json: Annotated[bool, typer.Option("--json", help="Print JSON Schema, for editors.")] = False) -> None:
     """List every setting of a study file."""
-    from seedlens.cli.schema import json_schema, settings_table
-
     print(json_schema() if as_json else settings_table())
-
-
-def _deliver(tables: dict[str, Any], summary: Any, out: Path, source: Path) -> None:
-    from seedlens.report.latex import write_latex
-    from seedlens.storage.layout import Layout
-    from seedlens.storage.tables import write_table
-
-    layout = Layout(out)
-    if layout.models.exists() or source.resolve() in [layout.table(name).resolve() for name in tables]:
-        raise InputError(f"Writing in {out} would overwrite a study's tables or {source}. Choose another --out.")
-    layout.tables.mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        write_table(layout.table(name), table)
-        write_latex(layout.table(name), layout.latex_table(name))
-    print(summary.to_string(index=False, float_format="{:.4g}".format))
-    print(f"The tables are in {layout.tables}")
 
 
 def main() -> None:

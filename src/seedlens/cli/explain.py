@@ -1,6 +1,7 @@
 """`seedlens explain`: explanations in the terminal, as JSON, or as a page."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from rich.text import Text
 
 from seedlens.api.explanation import Explanation
 from seedlens.api.study import Study
+from seedlens.cli.texts import read_texts
 from seedlens.drawing.colours import BLUE, DARKEST, PURPLE, channels
 from seedlens.drawing.terminal import printable
 from seedlens.errors import InputError
@@ -17,40 +19,66 @@ from seedlens.report.environment import environment
 from seedlens.stats.maps import normalise
 from seedlens.storage.atomic import write_text
 from seedlens.storage.layout import Layout
+lazy from seedlens.api.explainer import Explainer
 
 _TOP_WORDS = 5
+
+
+def check_out(out: Path, file: Path | None) -> None:
+    """Refuse, before any model is loaded, an --out that cannot be written or that is the file of texts."""
+    is_source = file is not None and out.resolve() == file.resolve()
+    if out.suffix.lower() not in (".json", ".html") or not out.parent.is_dir() or is_source:
+        raise InputError(f"Cannot write {out}. Give --out a .json or .html file of its own, in a folder that exists.")
+
+
+def given_texts(typed: list[str], file: Path | None, column: str) -> list[str]:
+    for text in typed:
+        if os.path.isfile(text):  # noqa: PTH113  (Path.is_file raises on a long text)
+            raise InputError(f"{text} is a file. To explain the texts in it, write --file before it.")
+    texts = typed + (read_texts(file, column) if file else [])
+    if not texts:
+        raise InputError("There is nothing to explain. Give a text in quotes, or a file with --file.")
+    return texts
 
 
 def explain_texts(
     source: str, texts: list[str], method: str, language: str | None, model: str | None, seed: int | None
 ) -> Sequence[Explanation]:
-    if Layout(Path(source)).models.is_dir():
+    """By a study's consensus, by one of its seeds, or by any classifier."""
+    layout = Layout(Path(source))
+    if layout.models.is_dir() or layout.records.is_dir():
         study = Study.open(source)
-        return (
-            study.explain(texts, model, method) if seed is None else study.explainer(seed, model).explain(texts, method)
-        )
+        if seed is None:
+            return study.explain(texts, model, method)
+        return study.explainer(seed, model).explain(texts, method)
     if model is not None or seed is not None:
         raise InputError(f"--model and --seed choose within a study's folder, and {source} is not one. Leave them out.")
-    from seedlens.api.explainer import Explainer
-
     return Explainer.from_pretrained(source, language).explain(texts, method)
 
 
-def as_json(explanations: Sequence[Explanation]) -> str:
+def deliver(explanations: Sequence[Explanation], out: Path | None, as_json: bool) -> None:
+    """Write the file that was asked for, and print JSON, the file's name or the coloured texts."""
+    if out and out.suffix.lower() == ".json":
+        write_text(out, _json(explanations))
+    elif out:
+        write_text(out, environment().get_template("explanations.html").render(explanations=explanations))
+    if as_json:
+        print(_json(explanations))
+    elif out:
+        print(f"The explanations are in {out}")
+    else:
+        _show(explanations)
+
+
+def _json(explanations: Sequence[Explanation]) -> str:
     return json.dumps([found.to_dict() for found in explanations], allow_nan=False)
 
 
-def write_file(path: Path, explanations: Sequence[Explanation]) -> None:
-    page = environment().get_template("explanations.html")
-    write_text(
-        path, as_json(explanations) if path.suffix.lower() == ".json" else page.render(explanations=explanations)
-    )
-
-
-def show(explanations: Sequence[Explanation]) -> None:
+def _show(explanations: Sequence[Explanation]) -> None:
     console = Console(soft_wrap=True)
     for found in explanations:
-        values, coloured = normalise(found.relevance), Text(printable(found.text))
+        values = normalise(found.relevance)
+        coloured = Text(printable(found.text))
         for (start, end), value in zip(found.spans, values, strict=True):
             coloured.stylize(_style(value), start, end)
         top = [i for i in np.argsort(-values, kind="stable")[:_TOP_WORDS] if values[i] > 0]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from itertools import count
 from pathlib import Path
 
 import typer
@@ -17,6 +18,8 @@ from seedlens.corpus.readers.sheet import Sheet, column_key
 from seedlens.drawing.terminal import printable
 from seedlens.errors import InputError
 from seedlens.pipeline.checks import check_language
+from seedlens.pipeline.ownership import written_name
+from seedlens.pipeline.places import layout_of
 from seedlens.settings.sections import known_encoding
 from seedlens.settings.study import StudySettings
 
@@ -44,7 +47,7 @@ seeds: 10 # adding more later keeps those that are trained
 def write_study(
     corpus: Path, out: Path, text: str | None, label: str | None, language: str | None, encoding: str
 ) -> str:
-    """Returns what was found."""
+    """Write a study file for `corpus`, and say what was found in it."""
     if out.exists():
         raise InputError(f"{out} exists already. Choose another file with --out, so that nothing is overwritten.")
     encoding = known_encoding(encoding)
@@ -57,7 +60,7 @@ def write_study(
     for name, cells in sheet.columns.items():
         if column_key(name) == "split" and TRAIN not in map(split_name, cells):
             more += "  split: null # the file's split column has no train rows, so seedlens splits 80/10/10\n"
-    name = re.sub(r"\W+", "_", corpus.resolve().name.partition(".")[0])[:64] or "study"
+    name = _unused_name(corpus, out)
     values = {"name": name, "path": os.path.relpath(corpus.resolve(), out.resolve().parent), "text": text}
     model, source, larger = suggested_models(language)
     content = _STUDY.format(
@@ -74,6 +77,20 @@ def write_study(
     return printable(
         f"Texts are in {text!r} ({sizes}) and labels in {label!r} ({', '.join(prepared.labels[:10])}).\n"
         f"The language is {language}, and the model {source}."
+    )
+
+
+def _unused_name(corpus: Path, out: Path) -> str:
+    """After the corpus, with a number if a results folder or a study file nearby has that name already."""
+    stem = re.sub(r"\W+", "_", corpus.resolve().name.partition(".")[0])[:60] or "study"
+    folders = {Path(), out.parent}
+    study_files = [*folder.glob(pattern) for folder in folders for pattern in ("*.yaml", "*.yml")]
+    taken = {str(written_name(path)).casefold() for path in study_files}
+    candidates = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    return next(
+        name
+        for name in candidates
+        if name.casefold() not in taken and not any((folder / layout_of(name).root).exists() for folder in folders)
     )
 
 

@@ -15,6 +15,7 @@ from seedlens.models.embedding import CutEmbedding
 from seedlens.models.encoder import Encoder
 from seedlens.models.names import from_transformers, missing_from_body, to_transformers
 from seedlens.models.store import load_seed
+from seedlens.storage.atomic import give_usual_mode
 
 
 def import_classifier(source: str, dtype: torch.dtype) -> tuple[Classifier, str | None]:
@@ -72,3 +73,5 @@ def export_seed(base: Path, weights: Path, language: str | None, out: Path) -> N
         model.load_state_dict(to_transformers(encoder.architecture, state))
         model.save_pretrained(out)
         AutoTokenizer.from_pretrained(base, model_max_length=classifier.max_tokens).save_pretrained(out)
+    for path in out.glob("*.safetensors"):
+        give_usual_mode(path)

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+lazy from huggingface_hub import errors, hf_hub_download
+
 from seedlens.errors import InputError
 from seedlens.models.architecture import Architecture
 
@@ -22,8 +24,6 @@ def find_revision(source: str, revision: str | None) -> str | None:
 
 
 def _download_config(name: str, revision: str | None) -> Path:
-    from huggingface_hub import errors, hf_hub_download
-
     try:
         return Path(hf_hub_download(name, "config.json", revision=revision))
     except (errors.HFValidationError, errors.HfHubHTTPError, errors.EntryNotFoundError) as error:

@@ -6,11 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from seedlens.errors import InputError
+from seedlens.errors import DamagedFile, InputError
 from seedlens.models.architecture import Architecture
 from seedlens.models.classifier import Classifier
 from seedlens.models.embedding import CutEmbedding
@@ -31,7 +32,8 @@ class Base(NamedTuple):
 
 def save_base(folder: Path, architecture: Architecture, body: dict[str, Tensor], origin: Mapping[str, Any]) -> None:
     """Complete a folder that already holds transformers' config and tokenizer files."""
-    save_file(body, folder / "body.safetensors")
+    with atomic(folder / "body.safetensors") as partial:
+        save_file(body, partial)
     details = {"architecture": asdict(architecture), "checksum": checksum(folder / "body.safetensors"), **origin}
     write_stamped(folder / "base.json", details)
 
@@ -40,7 +42,10 @@ def load_base(folder: Path) -> Base:
     details = read_stamped(folder / "base.json")
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     mask_token = json.loads((folder / "tokenizer_config.json").read_bytes()).get("mask_token")
-    body = load_file(folder / "body.safetensors")
+    try:
+        body = load_file(folder / "body.safetensors")
+    except SafetensorError:
+        raise DamagedFile(folder / "body.safetensors") from None
     return Base(Architecture(**details["architecture"]), body, tokenizer, mask_token, details["checksum"])
 
 
@@ -61,7 +66,8 @@ def load_seed(base_folder: Path, path: Path) -> Classifier:
 
 def seed_from(base: Base, path: Path) -> Classifier:
     """Seeds can share a base, whose tokenizer takes longer to load than their weights."""
-    details, weights = read_header(path), load_file(path)
+    details = read_header(path)
+    weights = load_file(path)
     if details["training"]["base"] != base.checksum:
         raise InputError(f"{path} was trained from another model than its base. Run the study with this seed again.")
     encoder = Encoder(base.architecture, len(details["labels"]))

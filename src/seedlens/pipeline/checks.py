@@ -4,10 +4,28 @@ import ast
 from importlib.util import find_spec
 from pathlib import Path
 
+from seedlens.complexity.recognizers import RECOGNIZERS
 from seedlens.errors import InputError
+from seedlens.explain.registry import builtin_methods
 from seedlens.models.architecture import Architecture
 from seedlens.pipeline.fingerprint import code_hash
 from seedlens.settings.study import StudySettings
+
+
+def check_names(study: StudySettings) -> None:
+    """The methods and the recognizer, which the settings cannot check since they lie below both."""
+    builtin = builtin_methods()
+    taken = study.explain.custom.keys() & {*builtin, "random"}
+    if taken:
+        raise InputError(f"explain.custom: the name {min(taken)!r} is taken. Choose another.")
+    for method in study.explain.methods:
+        _check_choice("explain.methods", method, [*builtin, *study.explain.custom])
+    _check_choice("complexity.recognizer", study.complexity.recognizer, list(RECOGNIZERS))
+
+
+def _check_choice(setting: str, given: str, offered: list[str]) -> None:
+    if given not in offered:
+        raise InputError(f"{setting}: {given!r} is not one of: {', '.join(offered)}.")
 
 
 def check_language(language: str) -> None:
@@ -41,7 +59,8 @@ def check_fit(study: StudySettings, model: str, architecture: Architecture) -> N
             f"training.max_tokens is {training.max_tokens}, but the model {model} reads at most "
             f"{architecture.max_tokens} tokens. Lower it, or remove it to use the model's limit."
         )
-    if study.explain.start_layer >= architecture.layers:
+    methods = [method for name, method in builtin_methods().items() if name in study.explain.methods]
+    if any(method.uses_start_layer for method in methods) and study.explain.start_layer >= architecture.layers:
         raise InputError(
             f"explain.start_layer is {study.explain.start_layer}, but the layers of the model {model} are "
             f"0 to {architecture.layers - 1}. Choose one of those."

@@ -3,17 +3,19 @@
 import math
 from dataclasses import dataclass
 
+from seedlens.explain.registry import builtin_methods
 from seedlens.models.architecture import Architecture
 
 _PROCESS_MB = 1000
 _BATCH_TOKENS = 1024
-_METHOD_PASSES = {"rollout": 1, "gradient-x-input": 2, "attnlrp": 3, "lrp": 5, "lrp-broadcast": 5}
+_OWN_METHOD_PASSES = 70  # unknown, and so taken to be as costly as integrated gradients
 EPOCH_PASSES = 4
 
 
-def method_passes(method: str, tokens: int) -> int:
-    """The arithmetic of explaining a text, in forward passes. Any other costs as much as integrated gradients."""
-    return tokens if method == "occlusion" else _METHOD_PASSES.get(method, 70)
+def method_passes(name: str, tokens: int) -> float:
+    """The arithmetic of explaining a text, in forward passes."""
+    method = builtin_methods().get(name)
+    return method.passes(tokens) if method else _OWN_METHOD_PASSES
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,7 @@ class Costs:
     def of(cls, sizes: Architecture | None, longest_tokens: int, mean_tokens: int) -> Costs:
         if sizes is None:
             return cls(longest_tokens, mean_tokens)
-        lengths = min(longest_tokens, sizes.max_tokens), min(mean_tokens, sizes.max_tokens)
-        return cls(*lengths, sizes.layers, sizes.width, sizes.heads, sizes.vocabulary)
+        return cls(longest_tokens, mean_tokens, sizes.layers, sizes.width, sizes.heads, sizes.vocabulary)
 
     @property
     def _weights(self) -> int:

@@ -1,26 +1,19 @@
-"""Hashes that change when, and only when, a result could."""
+"""Hashes of the user's files and of code, which change when a result could."""
 
 import ast
-import hashlib
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from seedlens.corpus.readers.folder import text_files
 from seedlens.errors import InputError
-from seedlens.storage.checksums import checksum
+from seedlens.storage.checksums import checksum, value_hash
+lazy from seedlens.corpus.readers.folder import text_files
 
 PACKAGE = Path(__file__).parents[1]
 _CHECKPOINT_SUFFIXES = (".json", ".safetensors", ".txt", ".model")
-
-
-def canonical(value: object) -> str:
-    return json.dumps(value, sort_keys=True, default=str)
-
-
-def value_hash(value: object) -> str:
-    return hashlib.sha256(canonical(value).encode()).hexdigest()
+# How a string was written, and when a module loads, change no result.
+_IGNORED_FIELDS = ("kind", "is_lazy", "type_comment", "type_ignores")
 
 
 def file_hash(path: Path) -> str:
@@ -39,39 +32,70 @@ def checkpoint_hash(folder: Path) -> str:
     return value_hash({path.name: file_hash(path) for path in folder.iterdir() if path.suffix in _CHECKPOINT_SUFFIXES})
 
 
-def code_hash(entry: Path) -> str:
-    """Covers a file and every module of the package that it imports, but not their comments, docstrings or layout."""
-    reached, waiting = set(), [entry]
+def confirm_hash(found_hash: str, planned_hash: str, source: object) -> None:
+    """Stop a job whose `source` is no longer what the run was planned on, so that it is not stored as that."""
+    if found_hash != planned_hash:
+        raise InputError(f"{source} changed after this run began. Run the same command again.")
+
+
+def code_hash(*sources: Path) -> str:
+    """Of files and folders, with every module of the package that they import.
+
+    Python counts by its syntax, so comments, docstrings and layout do not, nor does the release that parses it.
+    """
+    reached: set[Path] = set()
+    waiting = list(_files_of(sources))
     while waiting:
-        if (path := waiting.pop()) not in reached:
+        path = waiting.pop()
+        if path not in reached:
             reached.add(path)
-            waiting += _read(path)[1]
-    return value_hash(sorted(_read(path)[0] for path in reached))
+            waiting += _read(path).imports
+    return value_hash(sorted(_read(path).hash for path in reached))
+
+
+def _files_of(sources: Iterable[Path]) -> Iterator[Path]:
+    for source in sources:
+        found = source.rglob("[!.]*.*") if source.is_dir() else [source]
+        yield from (path for path in found if "__pycache__" not in path.parts)
+
+
+class _Source(NamedTuple):
+    hash: str
+    imports: list[Path]
 
 
 @cache
-def _read(path: Path) -> tuple[str, list[Path]]:
+def _read(path: Path) -> _Source:
+    if path.suffix != ".py" and path.is_relative_to(PACKAGE):  # a template; a user's method is Python by any name
+        return _Source(checksum(path), [])
     tree = ast.parse(path.read_bytes())
-    imported: list[Path] = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [line for line in node.body if not _is_docstring(line)]
-        imported += _imported_files(node)
-    # Unlike ast.dump, unparsing does not spell out the fields that each Python release adds.
-    return value_hash(ast.unparse(tree)), imported
+    imports = [*_imported_files(node) for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    return _Source(value_hash(_plain(tree)), imports)
 
 
-def _is_docstring(line: ast.stmt) -> bool:
+def _plain(node: object) -> object:
+    """A syntax tree as data. Empty fields are left out, since each Python release adds some."""
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, list):
+        return [_plain(item) for item in node if not _is_docstring(item)]
+    if isinstance(node, ast.AST):
+        fields = {name: _plain(value) for name, value in ast.iter_fields(node) if name not in _IGNORED_FIELDS}
+        return [type(node).__name__, {name: value for name, value in fields.items() if value not in (None, [])}]
+    return node
+
+
+def _is_docstring(line: object) -> bool:
     return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant) and isinstance(line.value.value, str)
 
 
-def _imported_files(node: ast.AST) -> Iterator[Path]:
+def _imported_files(node: ast.Import | ast.ImportFrom) -> Iterator[Path]:
     if isinstance(node, ast.Import):
         modules = [alias.name for alias in node.names]
-    elif isinstance(node, ast.ImportFrom):
-        modules = [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
     else:
-        return
-    for package, *parts in (module.split(".") for module in modules):
-        if package == PACKAGE.name and parts and (path := PACKAGE.joinpath(*parts).with_suffix(".py")).is_file():
-            yield path
+        modules = [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+    for module in modules:
+        package, *parts = module.split(".")
+        if package == PACKAGE.name and parts:
+            candidates = PACKAGE.joinpath(*parts).with_suffix(".py"), PACKAGE.joinpath(*parts, "__init__.py")
+            yield from filter(Path.is_file, candidates)

@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from seedlens.drawing.durations import duration
+from seedlens.drawing.sizes import file_size
 from seedlens.errors import InputError
 from seedlens.pipeline.costs import Costs
 
@@ -42,23 +43,27 @@ class Forecast:
     @classmethod
     def of(cls, jobs: Iterable[Any], costs: Callable[[str], Costs], texts: dict[str, int], cores: int) -> Self:
         """`jobs` are Snakemake's. `texts` counts those of `train`, and the `explained` ones."""
-        stages, seconds, disk_bytes, gflops = {}, {}, 0, _SHARE_OF_PEAK * _peak_gflops()
+        stages = {}
+        seconds = {}
+        disk_bytes = 0
+        gflops = _SHARE_OF_PEAK * _peak_gflops()
         for job in jobs:
             stages[job.jobid] = STAGES.get(job.rule.name, OTHER_STAGE)
             seconds[job.jobid] = _START_SECONDS + job.resources.get("gflop", 0) / gflops
+            model = job.wildcards.get("model")
+            # What a job replaces stays in the store, and so frees nothing.
             for path in map(Path, job.output):
-                size = _SMALL_FILE_BYTES
-                if (model := job.wildcards.get("model")) and job.rule.name != "search":
-                    size = _stored_bytes(path, costs(model), texts)
-                disk_bytes += max(0, size - (path.stat().st_size if path.is_file() else 0))
+                disk_bytes += _stored_bytes(path, costs(model), texts) if model else _SMALL_FILE_BYTES
         return cls(stages, seconds, disk_bytes, cores)
 
     def check_disk(self, folder: Path) -> None:
         existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
-        if (free := shutil.disk_usage(existing).free) < self.disk_bytes:
+        free = shutil.disk_usage(existing).free
+        if free < self.disk_bytes:
             raise InputError(
-                f"This run needs about {_size(self.disk_bytes)} in {folder}, and its disk has {_size(free)} free. "
-                "Free some space, lower `seeds`, or run from a larger disk. Finished work is kept."
+                f"This run needs about {file_size(self.disk_bytes)} in {folder}, and its disk has {file_size(free)} "
+                "free. Free some space, perhaps with `seedlens clean`, lower `seeds`, or run from a larger disk. "
+                "Finished work is kept."
             )
 
     def jobs_by_stage(self) -> dict[str, int]:
@@ -70,7 +75,7 @@ class Forecast:
         listed = [f"{stage.lower()} ({count})" for stage, count in self.jobs_by_stage().items()]
         time = max(sum(self.seconds.values()) / self.cores, *self.seconds.values())
         return (
-            f"Jobs to run: {', '.join(listed)}.\nExpect about {_size(self.disk_bytes)} of disk, and roughly "
+            f"Jobs to run: {', '.join(listed)}.\nExpect about {file_size(self.disk_bytes)} of disk, and roughly "
             f"{duration(time)} on {self.cores} CPU core{'s' * (self.cores > 1)} like this machine's."
         )
 
@@ -85,7 +90,3 @@ def _peak_gflops() -> float:
     square = np.ones((512, 512), np.float32)
     with threadpool_limits(1):
         return 2 * len(square) ** 3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=10)) / 1e9
-
-
-def _size(count: int) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"

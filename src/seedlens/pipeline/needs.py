@@ -39,7 +39,8 @@ class Needs:
         def gflop(wildcards: Any) -> int:
             # Until a search has a winner, the most that it tries.
             most = max(self.study.search.epochs, default=self.study.training_of(wildcards.model).epochs)
-            epochs, costs = points.get(wildcards.get("point"), {}).get("epochs", most), self.costs(wildcards.model)
+            epochs = points.get(wildcards.get("point"), {}).get("epochs", most)
+            costs = self.costs(wildcards.model)
             return costs.gflop(EPOCH_PASSES * epochs * texts * costs.mean_tokens)
 
         return self._declared(lambda wildcards: self.costs(wildcards.model).training_mb(), gflop)

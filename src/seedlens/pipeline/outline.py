@@ -12,10 +12,12 @@ from typing import Self
 from filelock import FileLock
 
 from seedlens.corpus.prepare import Corpus, prepare
-from seedlens.errors import InputError
-from seedlens.pipeline.fingerprint import code_hash, file_hash, value_hash
+from seedlens.pipeline.fingerprint import code_hash, confirm_hash, file_hash
 from seedlens.settings.sections import CorpusSettings
 from seedlens.storage.atomic import write_text
+from seedlens.storage.checksums import value_hash
+
+_UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,11 @@ class Outline:
 
     @classmethod
     def of(cls, corpus: Corpus, checksums: dict[str, str]) -> Self:
-        split_hashes = {split: value_hash(corpus.texts(split)) for split in corpus.splits}
         lengths = [len(row.text) for rows in corpus.splits.values() for row in rows]
         return cls(
             training_hash=value_hash(corpus.training_set()),
-            split_hashes=split_hashes,
-            summary_hash=value_hash([split_hashes, [(row[1:-1], reason) for row, reason in corpus.dropped]]),
+            split_hashes={split: value_hash(corpus.texts(split)) for split in corpus.splits},
+            summary_hash=value_hash(corpus.summary()),
             rationale_hash=value_hash(corpus.rationales()),
             texts={split: len(rows) for split, rows in corpus.splits.items()},
             longest_text=max(lengths),
@@ -48,7 +49,16 @@ class Outline:
     def assumed(cls, settings: CorpusSettings) -> Self:
         """For a corpus that is not downloaded yet: enough to list the jobs, and never used to run one."""
         texts = {"train": 8000, **dict.fromkeys(["validation", "test", *settings.out_of_domain], 1000)}
-        return cls("unknown", dict.fromkeys(texts, "unknown"), "unknown", "unknown", texts, 10_000, 3000, {})
+        return cls(
+            training_hash=_UNKNOWN,
+            split_hashes=dict.fromkeys(texts, _UNKNOWN),
+            summary_hash=_UNKNOWN,
+            rationale_hash=_UNKNOWN,
+            texts=texts,
+            longest_text=10_000,
+            mean_text=3000,
+            checksums={},
+        )
 
 
 def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
@@ -63,5 +73,5 @@ def cached_outline(settings: CorpusSettings, cache: Path) -> Outline:
 
 
 def confirm(content: object, planned_hash: str) -> None:
-    if value_hash(content) != planned_hash:
-        raise InputError("An input file changed after this run began. Run the same command again.")
+    """Stop a job whose texts or lexicons are not those that the run was planned on."""
+    confirm_hash(value_hash(content), planned_hash, "An input file")

@@ -1,6 +1,9 @@
-"""Show a run as progress and the time left. Snakemake's own log still goes to its file, whole."""
+"""A Snakemake logger plugin that shows a run as progress and the time left. The full log still goes to its file."""
 
 import logging
+import signal
+import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +12,15 @@ from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
-from snakemake.logging import logger
+from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
+from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
 from seedlens.drawing.durations import duration
 from seedlens.drawing.terminal import printable
 from seedlens.pipeline.forecast import Forecast
 
+_PLUGIN = "seedlens"
 _TRUST_SECONDS = 30  # the forecast weighs as much as this much finished work
 _SECONDS_BETWEEN_LINES = 30
 _ECHOES_OF_A_FAILURE = (
@@ -25,21 +30,57 @@ _ECHOES_OF_A_FAILURE = (
     "At least one job",
     "WorkflowError:\nAt least",
 )
+_interrupted = threading.Event()
 
 
-class _Display:
-    def __init__(self) -> None:
+def register() -> str:
+    """Make this module a logger that Snakemake knows, and give its name for `--logger`."""
+    registry = LoggerPluginRegistry()
+    registry.register_plugin(f"{registry.module_prefix}{_PLUGIN}", sys.modules[__name__])
+    logging.raiseExceptions = False  # on a full disk, each line that the log file loses would print a traceback
+    return _PLUGIN
+
+
+@contextmanager
+def noting_interruption() -> Iterator[None]:
+    """Snakemake takes Ctrl-C for a failure. This keeps the stopped jobs from being shown so, and raises it again."""
+
+    def note(*_: object) -> None:
+        _interrupted.set()
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+
+
+class LogHandler(LogHandlerBase):  # type: ignore[misc]
+    writes_to_stream = True
+    writes_to_file = False
+    has_filter = True
+    has_formatter = True
+    needs_rulegraph = False
+
+    def __post_init__(self) -> None:
         self._console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False, emoji=False)
-        self.bars = Progress(TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), console=self._console)
+        columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn()
+        self._bars = Progress(*columns, console=self._console)
         self._forecast: Forecast | None = None
         self._started: dict[int, float] = {}
         self._took: dict[int, float] = {}
         self._failed: set[int] = set()
         self._last_line = time.monotonic()
 
-    def keeps(self, record: logging.LogRecord) -> bool:
-        """Whether Snakemake should print this itself."""
-        event, details, message = getattr(record, "event", None), vars(record), str(record.msg)
+    def emit(self, record: logging.LogRecord) -> None:
+        details = vars(record)
+        event = details.get("event")
+        message = record.getMessage()
+        if _interrupted.is_set():
+            return
         if "forecast" in details:
             self._begin(details["forecast"])
         elif event == LogEvent.JOB_INFO:
@@ -50,28 +91,33 @@ class _Display:
             self._fail(details)
         elif message.startswith("Nothing to be done"):
             self._console.print("Nothing to be done: every result is up to date.")
-        elif record.levelno >= logging.WARNING and "Shell command" not in message:
-            return not message.lstrip().startswith(_ECHOES_OF_A_FAILURE)
-        return False
+        elif "notice" in details or (record.levelno >= logging.WARNING and not _is_echo(message)):
+            self._console.print(printable(message))
+
+    def close(self) -> None:
+        if self._bars.live.is_started:
+            self._bars.stop()
+        super().close()
 
     def _begin(self, forecast: Forecast) -> None:
         self._console.print(str(forecast))
         self._forecast = forecast
-        self._tasks = {stage: self.bars.add_task(stage, total=n) for stage, n in forecast.jobs_by_stage().items()}
-        self._all = self.bars.add_task("All", total=len(forecast.stages))
+        self._tasks = {stage: self._bars.add_task(stage, total=n) for stage, n in forecast.jobs_by_stage().items()}
+        self._all = self._bars.add_task("All", total=len(forecast.stages))
         if self._console.is_terminal:
-            self.bars.start()
+            self._bars.start()
 
     def _finish(self, job: int) -> None:
-        if not (forecast := self._forecast) or job not in forecast.stages:
+        forecast = self._forecast
+        if not forecast or job not in forecast.stages:
             return
         now = time.monotonic()
         self._took[job] = now - self._started.pop(job, now)
         left = f"about {duration(self._seconds_left(forecast, now))} left"
-        self.bars.advance(self._tasks[forecast.stages[job]])
-        self.bars.update(self._all, advance=1, description=f"All, {left}")
+        self._bars.advance(self._tasks[forecast.stages[job]])
+        self._bars.update(self._all, advance=1, description=f"All, {left}")
         if not self._console.is_terminal and now - self._last_line > _SECONDS_BETWEEN_LINES:
-            stages = (f"{task.description.lower()} {task.completed:.0f}/{task.total}" for task in self.bars.tasks[:-1])
+            stages = (f"{task.description.lower()} {task.completed:.0f}/{task.total}" for task in self._bars.tasks[:-1])
             self._console.print(f"Done: {', '.join(stages)}; {left}.")
             self._last_line = now
 
@@ -88,30 +134,26 @@ class _Display:
             return
         self._failed.add(details["jobid"])
         logs = [Path(log) for log in details["log"] if Path(log).is_file()]
-        lines = logs[0].read_text(errors="replace").strip().splitlines()[1:] if logs else []
-        cause = next((line for line in reversed(lines) if "Error" in line and not line.startswith(" ")), None)
-        cause = cause or details.get("rule_msg") or "It was stopped, perhaps for lack of memory or disk."
+        cause = failure_cause(logs[0].read_text(errors="replace") if logs else "", details.get("rule_msg"))
         self._console.print(printable(f"The step {details['rule_name']} failed. {cause}"), style="red")
         for log in logs:
             self._console.print(f"Its log is {log}")
 
 
-@contextmanager
-def progress_display() -> Iterator[None]:
-    display = _Display()
+def failure_cause(log: str, scheduler_message: str | None) -> str:
+    """Why a job failed, from its log."""
+    lines = log.strip().splitlines()[1:]
+    if "Interrupted." in lines:
+        return "It was interrupted."
+    errors = [line for line in lines if "Error" in line and not line.startswith(" ")]
+    if errors:
+        return errors[-1]
+    if any(line.startswith("Took ") for line in lines[:-1]):  # it ended by itself, and its exception follows
+        return lines[-1]
+    return (
+        scheduler_message or "It was killed from outside: by a person, a scheduler, or the system for lack of memory."
+    )
 
-    def attach(record: logging.LogRecord) -> bool:
-        # Snakemake replaces its logger's handlers when it starts, but keeps the logger's filters.
-        for handler in logger.handlers:
-            if handler.name == "DefaultStreamHandler" and display.keeps not in handler.filters:
-                handler.filters.insert(0, display.keeps)
-        return True
 
-    logging.raiseExceptions = False  # on a full disk, each line that the log file loses would print a traceback
-    logger.addFilter(attach)
-    try:
-        yield
-    finally:
-        logger.removeFilter(attach)
-        if display.bars.live.is_started:
-            display.bars.stop()
+def _is_echo(message: str) -> bool:
+    return "Shell command" in message or message.lstrip().startswith(_ECHOES_OF_A_FAILURE)

@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlparse
 
+lazy import pooch
+
 from seedlens.errors import InputError
+from seedlens.storage.atomic import give_usual_mode
 
 
 def is_url(source: str) -> bool:
@@ -32,7 +35,8 @@ class Downloads:
 
     def __init__(self, folder: Path, fetch: bool) -> None:
         self.missing: list[str] = []
-        self._folder, self._fetch = folder, fetch
+        self._folder = folder
+        self._fetch = fetch
 
     def local(self, source: str, checksum: str | None) -> Path | None:
         """The file at a path or an address, or None if it has not been downloaded."""
@@ -60,7 +64,6 @@ class Downloads:
     def _download(self, url: str, checksum: str | None, path: Path) -> None:
         if not self._fetch:
             raise InputError(f"{url} has not been downloaded yet.")
-        import pooch
 
         def checked(url: str, partial: str, _: Any) -> None:
             pooch.HTTPDownloader(headers={"User-Agent": "seedlens"})(url, partial, None)
@@ -69,6 +72,7 @@ class Downloads:
         pooch.get_logger().setLevel("WARNING")
         try:
             pooch.retrieve(url, None, path.name, path.parent, downloader=checked)
+            give_usual_mode(path)
         except OSError as error:
             raise InputError(
                 f"Cannot download {url} ({type(error).__name__}: {str(error)[:120]}). Check the address and your "

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from seedlens.errors import InputError
+from seedlens.errors import DamagedFile, InputError
 from seedlens.storage.atomic import write_text
 
 FORMAT_VERSION = 1
@@ -18,8 +18,12 @@ def stamp(details: Mapping[str, Any]) -> str:
 
 def unstamp(stamped: str | bytes, path: Path) -> dict[str, Any]:
     """The details given to `stamp`, unless `path` comes from a later release."""
-    details = json.loads(stamped)
-    if (version := details.pop("format")) > FORMAT_VERSION:
+    try:
+        details = json.loads(stamped)
+    except ValueError:
+        raise DamagedFile(path) from None
+    version = details.pop("format")
+    if version > FORMAT_VERSION:
         raise InputError(f"{path} has format {version}, and this seedlens reads up to {FORMAT_VERSION}. Upgrade it.")
     return details
 

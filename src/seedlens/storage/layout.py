@@ -158,9 +158,19 @@ class Layout:
     def store(self) -> Path:
         return self.root / "store"
 
+    def weights_on_disk(self) -> list[Path]:
+        """Every file of trained weights, whether or not the study still has it."""
+        return sorted(
+            [*self.root.glob("models/*/seed-*.safetensors"), *self.root.glob("randomness/*/*/seed-*.safetensors")]
+        )
+
+    def name_of(self, path: Path | str) -> str:
+        """A result's path within this folder, by which records know it."""
+        return Path(path).relative_to(self.root).as_posix()
+
     def subject_of(self, path: Path) -> dict[str, Any]:
         """What a result is of, under the names of the wildcards above: {"model": "bert", "seed": 3}."""
-        relative = path.relative_to(self.root).as_posix()
+        relative = self.name_of(path)
         for pattern in _patterns():
             if match := pattern.fullmatch(relative):
                 return {name: int(value) if name in _NUMBERED else value for name, value in match.groupdict().items()}

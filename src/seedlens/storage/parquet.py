@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from seedlens.errors import DamagedFile
 from seedlens.storage.atomic import atomic
 from seedlens.storage.formats import stamp, unstamp
 
@@ -20,11 +21,19 @@ def write_parquet(
 
 
 def read_details(path: Path) -> dict[str, Any]:
-    return unstamp(pq.read_schema(path).metadata[b"seedlens"], path)
+    with _opened(path) as file:
+        return unstamp(file.schema_arrow.metadata[b"seedlens"], path)
 
 
 def read_parquet(path: Path, columns: Sequence[str] | None = None, block: int | None = None) -> Any:
     """The file, or one block of it, as an Arrow table."""
-    with pq.ParquetFile(path) as file:
+    with _opened(path) as file:
         unstamp(file.schema_arrow.metadata[b"seedlens"], path)
         return file.read(columns) if block is None else file.read_row_group(block, columns)
+
+
+def _opened(path: Path) -> Any:
+    try:
+        return pq.ParquetFile(path)
+    except pa.ArrowInvalid:
+        raise DamagedFile(path) from None

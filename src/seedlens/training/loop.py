@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,19 +18,7 @@ from seedlens.models.encoder import Encoder
 from seedlens.training.dropout import Dropout
 from seedlens.training.head import fit_head
 from seedlens.training.optimizer import ClippedAdamW
-
-
-@dataclass(frozen=True)
-class Recipe:
-    learning_rate: float
-    batch_size: int
-    epochs: int
-    weight_decay: float
-    dropout: float
-    max_grad_norm: float
-    frozen_layers: int = 0
-    head_first: bool = False
-    precision: str = "float32"
+from seedlens.training.recipe import Recipe
 
 
 class Streams(NamedTuple):
@@ -67,7 +54,8 @@ def fine_tune(
     encoder: Encoder, texts: Sequence[TokenIds], labels: Sequence[int], recipe: Recipe, streams: Streams
 ) -> Iterator[float]:
     """Train `encoder` in place, yielding the mean loss after each epoch."""
-    device, in_bfloat16 = encoder.device, recipe.precision == "bfloat16"
+    device = encoder.device
+    in_bfloat16 = recipe.precision == "bfloat16"
     if in_bfloat16 and not has_bfloat16(device):
         raise InputError(f"training.precision is bfloat16, which this {device.type} device lacks. Use float32.")
     seen = torch.as_tensor(np.unique(np.concatenate(texts)), dtype=torch.long, device=device)
@@ -96,7 +84,8 @@ def fine_tune(
                     loss = cross_entropy(encoder(batch, drop), targets[part], reduction="sum") / len(chosen)
                 loss.backward()
                 total_loss += loss.detach()
-            optimizer.step(rate := next(rates))
+            rate = next(rates)
+            optimizer.step(rate)
             if not recipe.frozen_layers:
                 table.decay *= 1 - rate * recipe.weight_decay
         yield total_loss.item() / steps

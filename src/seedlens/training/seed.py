@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import torch
@@ -9,7 +10,8 @@ import torch
 from seedlens.models.classifier import Classifier
 from seedlens.models.prediction import predict
 from seedlens.models.store import Base
-from seedlens.training.loop import Recipe, Streams, fine_tune, with_new_head
+from seedlens.training.loop import Streams, fine_tune, with_new_head
+from seedlens.training.recipe import Recipe
 
 
 class Labelled(NamedTuple):
@@ -33,20 +35,23 @@ def train_seed(
 
     `held` gives, for each random stream that must not follow `seed`, the seed that it follows.
     """
-    recipe, streams = Recipe(**recipe_settings), Streams.from_seed(seed, **(held or {}))
+    recipe = Recipe(**recipe_settings)
+    streams = Streams.from_seed(seed, **(held or {}))
     encoder = with_new_head(base.architecture, base.body, len(labels), streams.head).to(device)
     max_tokens = min(max_tokens, base.architecture.max_tokens)
     classifier = Classifier(encoder, base.tokenizer, base.mask_token, labels, max_tokens, cleaning)
 
     def encode(texts: Sequence[Labelled]) -> tuple[list[list[int]], list[int]]:
-        tokenized = classifier.tokenize([text for text, _ in texts])
-        return [pieces.ids for pieces in tokenized], [labels.index(label) for _, label in texts]
+        tokenized = classifier.tokenize([row.text for row in texts])
+        return [pieces.ids for pieces in tokenized], [labels.index(row.label) for row in texts]
 
     validation_ids, truth = encode(validation)
-    epochs, diverged = [], False
+    epochs = []
+    diverged = False
     for loss in fine_tune(encoder, *encode(train), recipe, streams):
         logits = predict(encoder, validation_ids)
-        if diverged := not logits.isfinite().all():
+        diverged = not logits.isfinite().all()
+        if diverged:
             print("The weights overflowed. They are set to zero, so that the seed counts as not having learned.")
             for parameter in encoder.parameters():
                 parameter.data = torch.zeros_like(parameter)
@@ -56,6 +61,17 @@ def train_seed(
         print(f"epoch {len(epochs)}: loss {loss:.4f}, validation accuracy {accuracy:.4f}", flush=True)
         if diverged:
             break
-    machine = {"device": device.type, "threads": torch.get_num_threads(), "torch": str(torch.__version__)}
     origin = {"seed": seed, "held": held or {}, "base": base.checksum, "recipe": asdict(recipe)}
-    return classifier, {**origin, "epochs": epochs, "diverged": diverged, **machine}
+    return classifier, {**origin, "epochs": epochs, "diverged": diverged, **_machine(device)}
+
+
+def _machine(device: torch.device) -> dict[str, Any]:
+    """All but the seed that can change a training's bits."""
+    on_gpu = device.type == "cuda"
+    return {
+        "device": device.type,
+        "processor": torch.cuda.get_device_name(device) if on_gpu else torch.backends.cpu.get_cpu_capability(),
+        "threads": torch.get_num_threads(),
+        "torch": str(torch.__version__),
+        "libraries": {name: version(name) for name in ("numpy", "tokenizers")},
+    }

@@ -1,0 +1,90 @@
+"""All that planning reads from the user's files, read once and checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from seedlens.linguistic.catalogue import resolve, tagger_version
+from seedlens.linguistic.feature import Tagging
+from seedlens.pipeline.checks import check_fit, check_language, check_names, method_hash
+from seedlens.pipeline.origins import Origin, find_origin
+from seedlens.pipeline.outline import Outline, cached_outline
+from seedlens.pipeline.places import CACHE, layout_of
+from seedlens.settings.sections import CorpusSettings
+from seedlens.settings.study import StudySettings
+from seedlens.storage.atomic import write_text
+from seedlens.storage.checksums import value_hash
+from seedlens.storage.downloads import Downloads
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A cluster's jobs get a saved copy, and so never see the study file as it is edited while they wait."""
+
+    study: StudySettings
+    corpus: CorpusSettings  # with a downloaded file in place of its address
+    outline: Outline
+    origins: dict[str, Origin]
+    method_hashes: dict[str, str]  # of the user's own methods
+    catalogue_hash: str
+    tagging: Tagging
+    tagger_version: str | None
+    failed_downloads: list[str]
+    forced: frozenset[str] = frozenset()  # the results to make again, even if they are stored
+
+    @classmethod
+    def take(cls, config: Mapping[str, Any], study_file: Path, languages: Path, download: bool) -> Self:
+        study = StudySettings.parse(config, study_file)
+        check_names(study)
+        check_language(study.language)
+        layout = layout_of(study.name)
+        origins = {model: find_origin(study, model, layout) for model in study.models}
+        _check_origins(study, origins)
+        downloads = Downloads(layout.downloads, fetch=download)
+        corpus_file = downloads.local(study.corpus.path, study.corpus.checksum)
+        corpus = study.corpus.model_copy(update={"path": str(corpus_file), "checksum": None})
+        outline = cached_outline(corpus, CACHE) if corpus_file else Outline.assumed(study.corpus)
+        catalogue = resolve(study.linguistic, study.language, languages, downloads)
+        return cls(
+            study=study,
+            corpus=corpus,
+            outline=outline,
+            origins=origins,
+            method_hashes={name: method_hash(name, path) for name, path in study.explain.custom.items()},
+            catalogue_hash=value_hash(catalogue.as_data()),
+            tagging=catalogue.tagging,
+            tagger_version=tagger_version(catalogue.tagging.tagger),
+            failed_downloads=downloads.missing,
+        )
+
+    def with_hub_models(self) -> Self:
+        """With the commit and size of each model that the hub has not been asked for before."""
+        origins = {model: origin.resolved() for model, origin in self.origins.items()}
+        _check_origins(self.study, origins)
+        return replace(self, origins=origins)
+
+    def fingerprint(self) -> str:
+        """A hash that changes whenever any result could."""
+        settings = self.study.model_dump(exclude={"device", "jobs_per_gpu"})
+        versions = {model: origin.version for model, origin in self.origins.items()}
+        return value_hash([settings, vars(self.outline), versions, self.method_hashes, self.catalogue_hash])
+
+    def save(self, folder: Path) -> Path:
+        """Under a name of its own, since jobs of an earlier run may still be waiting for theirs."""
+        text = TypeAdapter(Survey).dump_json(self, exclude_unset=True).decode()
+        path = folder.resolve() / f"survey-{value_hash(text)[:32]}.json"
+        write_text(path, text)
+        return path
+
+    @classmethod
+    def load(cls, path: Path) -> Survey:
+        return TypeAdapter(Survey).validate_json(path.read_bytes())
+
+
+def _check_origins(study: StudySettings, origins: Mapping[str, Origin]) -> None:
+    for model, origin in origins.items():
+        if origin.architecture:
+            check_fit(study, model, origin.architecture)
