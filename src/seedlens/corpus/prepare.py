@@ -136,7 +136,7 @@ def _reasons_to_drop(copies: list[Row]) -> dict[Row, str]:
     outside = [row for row in copies if row.split not in IN_DOMAIN]
     if inside:
         return dict.fromkeys(outside, "duplicate") | _all_but_first(inside)
-    reasons = {}
+    reasons: dict[Row, str] = {}
     for split in {row.split for row in outside}:
         reasons |= _all_but_first([row for row in outside if row.split == split])
     return reasons

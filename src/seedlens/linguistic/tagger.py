@@ -53,7 +53,7 @@ def tag(texts: Sequence[Text], tagging: Tagging) -> Tagged:
     )
 
 
-def _analysed(texts: Sequence[Text], nlp: Any) -> Iterator[Doc]:
+def _analysed(texts: Sequence[Text], nlp: Any) -> Iterator[Any]:
     """The tagger's documents for the texts, in order. A long text makes several."""
     parts = [
         text._replace(spans=text.spans[start : start + _WORDS_AT_ONCE])

@@ -6,6 +6,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+from seedlens.stats.paired import LEVEL
+
 
 def balanced_accuracy(truth: NDArray[Any], predicted: NDArray[Any]) -> float:
     """The mean recall over the classes that `truth` holds."""
@@ -20,4 +22,5 @@ def majority_share(truth: NDArray[Any]) -> float:
 
 def has_learned(accuracies: ArrayLike, texts: int, majority: float) -> NDArray[np.bool_]:
     """Whether each accuracy beats always answering the largest class, by a one-sided binomial test at 5%."""
-    return scipy.stats.binom.sf(np.rint(np.asarray(accuracies) * texts) - 1, texts, majority) < 0.05
+    right = np.rint(np.asarray(accuracies) * texts)
+    return scipy.stats.binomtest(right, texts, majority, alternative="greater").pvalue < LEVEL
