@@ -1,14 +1,21 @@
 """A tiny study beside its own copy of seedlens, so that tests can edit either and run the real workflow."""
 
+import contextlib
 import os
 import random
 import re
 import shutil
 import subprocess
 import sys
+import tarfile
+import time
+from dataclasses import replace
+from pathlib import Path
 
 import yaml
-from support import ROOT, TINY_BERT, write_csv
+from support import DATA, ROOT, TINY_BERT, write_csv
+
+from seedlens.pipeline.status import judged
 
 NEWS, OPINION = "=news", "<i>opinion</i>"
 STUDY = {
@@ -22,6 +29,39 @@ STUDY = {
     "complexity": {"truth_texts": 8, "monitor_texts": 60},
     "faithfulness": {"seeds": 2},
 }
+# Added to the project's copy of seedlens, so that what was trained is known without trusting its own records.
+COUNT_TRAININGS = """
+
+def train_from_files(base, texts, seed, held, recipe, machine, train=train_from_files):
+    import hashlib
+
+    trained = train(base, texts, seed, held, recipe, machine)
+    seen = hashlib.sha256(repr(read_parquet(texts).to_pylist()).encode()).hexdigest()[:8]
+    with open("trainings.txt", "a") as counted:
+        print(seed, held, sorted(recipe.items()), seen, load_base(base).checksum[:8], file=counted)
+    return trained
+"""
+QUICK = {"seeds": 2, "training": {"epochs": 2, "batch_size": 8}}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def unpack_old_study(folder):
+    """The study that seedlens 0.2.0 finished, with its study file, its corpus and Snakemake's notes."""
+    with tarfile.open(DATA / "study-0.2.0.tar.xz") as archive:
+        archive.extractall(folder)
+    shutil.copytree(TINY_BERT, folder / "model", dirs_exist_ok=True)
+
+
+def orders_of(folder):
+    """What each job of a folder's study would be told, each after the jobs that it reads from."""
+    with contextlib.chdir(folder):
+        return [replace(order, results=str(folder / order.results)) for order in judged(Path("study.yaml")).orders()]
 
 
 def generated_rows(count, seed):
@@ -48,13 +88,17 @@ class Project:
         for name in ("Snakefile", "config.yaml"):
             shutil.copy(ROOT / name, folder / "tool")
         shutil.copytree(TINY_BERT, folder / "model")
+        (folder / "trainings.txt").touch()
+        with (folder / "tool/src/seedlens/training/job.py").open("a") as code:
+            code.write(COUNT_TRAININGS)
         write_csv(folder / "corpus.csv", generated_rows(200, seed=0))
         project = cls(folder)
         project.configure()
         return project
 
     def copy(self, folder):
-        return Project(shutil.copytree(self.folder, folder))
+        """As `cp -r` does it: file times are new, and hard links become separate files."""
+        return Project(shutil.copytree(self.folder, folder, copy_function=shutil.copy))
 
     def configure(self, **changes):
         study = {
@@ -87,6 +131,13 @@ class Project:
     def trained(self):
         """Each stored model's file number, which retraining would change, with its content."""
         return {path: (path.stat().st_ino, path.read_bytes()) for path in self.results.glob("models/*/seed-*")}
+
+    def trainings(self):
+        """A line for each training that has finished, which holds all that it depended on."""
+        return (self.folder / "trainings.txt").read_text().splitlines()
+
+    def status(self):
+        return " ".join(self.call("seedlens", "status", "study.yaml").stdout.split())
 
     def run(self, *options, **expected):
         return self.call("seedlens", "run", "study.yaml", *options, **expected)

@@ -54,7 +54,11 @@ def test_stored_key_sets_and_a_stored_monitor_still_hold():
     assert [len(key_set.spans) for key_set in found] == stored["size"].tolist()
     assert study.table("complexity").query("seed == 1")["label"].tolist() == [key_set.label for key_set in found]
     monitor = StoredMonitor.load(study.layout.monitor)
-    sizes = monitor.estimator.probabilities(signals_of(load_seed(*study.files(1)), read_words(study.layout.explained)))
+    sizes = monitor.estimator.probabilities(
+        signals_of(
+            load_seed(study.layout.base("bert"), study.layout.weights("bert", 1)), read_words(study.layout.explained)
+        )
+    )
     assert drift_scores(sizes) == pytest.approx(monitor.reference, abs=1e-3)
     assert [r.one_word for r in Monitor.load(study.layout.root).observe(texts)] == pytest.approx(sizes[:, 0], abs=1e-3)
 

@@ -65,6 +65,16 @@ def test_init_finds_unfamiliar_columns_under_a_title_and_quotes_their_names(seed
         seedlens("init", "mes avis.csv")
 
 
+def test_init_gives_each_study_a_results_folder_of_its_own(seedlens, tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        write_csv(tmp_path / folder / "train.csv", [["text", "label"], *(row[:2] for row in REVIEWS)])
+    seedlens("init", "a/train.csv", "--out", "a.yaml")
+    (tmp_path / "results" / "train_2").mkdir(parents=True)
+    seedlens("init", "b/train.csv", "--out", "b.yaml")
+    assert [written(tmp_path / name).name for name in ("a.yaml", "b.yaml")] == ["train", "train_3"]
+
+
 def test_init_asks_when_two_columns_could_be_the_label(seedlens, tmp_path):
     write_csv(tmp_path / "a.csv", [["avis", "aimé", "source"], *REVIEWS])
     with pytest.raises(InputError, match="--label: 'avis', 'aimé', 'source'"):

@@ -6,20 +6,24 @@ import time
 from contextlib import suppress
 
 import pytest
+from life import Life, logs_since
 from project import Project
 
 
-def logs_since(project, moment):
-    with suppress(FileNotFoundError):  # Snakemake deletes a job's old log as the job starts
-        return sum(log.stat().st_mtime > moment for log in project.results.glob("logs/**/*.log"))
-    return 0
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_long_random_life_ends_as_a_clean_build(tmp_path, seed):
+    Life(tmp_path, seed, targets=[]).live(rounds=6)
 
 
 def test_a_run_killed_at_twenty_moments_ends_as_an_undisturbed_one(undisturbed, tmp_path):
-    project, draw, finished, kills = Project.create(tmp_path), random.Random(0), {}, 0
+    project = Project.create(tmp_path)
+    draw = random.Random(0)
+    finished = {}
+    kills = 0
     while kills < 20:
         # Counted in jobs begun, so that the kills are spread over the whole run on any machine.
-        begun, run = time.time(), project.start("seedlens", "run", "study.yaml")
+        begun = time.time()
+        run = project.start("seedlens", "run", "study.yaml")
         jobs = draw.randint(1, 7)
         while run.poll() is None and logs_since(project, begun) < jobs:
             time.sleep(0.05)

@@ -45,6 +45,33 @@ def test_the_workflow_can_be_a_module(project):
     project.call("snakemake", "--cores", 2, "results/tiny/models/bert/seed-1.safetensors")
     assert len(project.trained()) == 1
 
+    # The including workflow's own jobs follow a model that is trained or restored.
+    with (project.folder / "Snakefile").open("a") as snakefile:
+        snakefile.write(
+            'rule mine:\n    input: "results/tiny/models/bert/seed-1.safetensors"\n'
+            '    output: "mine"\n    shell: "cp {input} {output}"\n'
+        )
+    copies = []
+    for epochs in (1, 5):
+        project.configure(training={"epochs": epochs})
+        project.call("snakemake", "--cores", 2, "mine")
+        copies.append((project.folder / "mine").read_bytes())
+        assert copies[-1] == (project.results / "models/bert/seed-1.safetensors").read_bytes()
+    assert copies[0] != copies[1] and len(project.trainings()) == 2
+
+
+def test_planning_loads_no_model_library(project):
+    imported = project.run("-n", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert " snakemake\n" in imported
+    assert not [name for name in ("torch", "spacy", "transformers", "matplotlib") if f" {name}\n" in imported]
+
+
+def test_a_key_given_twice_is_refused_by_plain_snakemake_too(project):
+    project.edit("study.yaml", "name:", "seeds: 9\nname:")
+    assert "gives `seeds` twice" in project.run(status=2).stderr
+    plain = project.call("snakemake", "-n", "-s", "tool/Snakefile", "--configfile", "study.yaml", status=2)
+    assert "gives `seeds` twice" in plain.stderr
+
 
 @pytest.mark.parametrize("profile", ["local", "gpu"])
 def test_a_profile_is_found_by_its_name(project, profile):
@@ -81,6 +108,9 @@ def test_a_dry_run_of_200_seeds_lists_them_with_their_resources(project):
         ({"training": {"max_tokens": 129}}, "at most 128 tokens"),
         ({"explain": {"start_layer": 4}}, "0 to 3"),
         ({"explain": {"custom": {"mine": "corpus.csv"}}}, "explain.custom.mine"),
+        ({"explain": {"methods": ["shap"]}}, "'shap' is not one of: attnlrp"),
+        ({"explain": {"custom": {"LRP": "corpus.csv"}}}, "'lrp' is taken"),
+        ({"complexity": {"recognizer": "guess"}}, "complexity.recognizer: 'guess' is not one of: search"),
         ({"training": {"frozen_layers": 5}}, "has 4 layers"),
     ],
 )

@@ -4,16 +4,23 @@ import io
 import json
 import shutil
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
-from project import NEWS, OPINION, Project, generated_rows
+from project import NEWS, OPINION, Project, generated_rows, orders_of
 from sklearn.metrics import average_precision_score
-from support import write_csv
+from support import ROOT, write_csv
 
 from seedlens import InputError, Monitor, Study
+from seedlens.pipeline.job import run_script
+from seedlens.storage.checksums import files_in
+from seedlens.storage.layout import Layout
+from seedlens.storage.records import Records
+from seedlens.storage.store import link
 
 THIRD = '"></script><img src=x onerror=alert(1)>'
 OWN_METHOD = "def explain(model, ids, target):\n    return model.embed(ids).norm(dim=-1)\n"
@@ -105,6 +112,44 @@ def test_methods_are_compared_with_each_other_with_masking_and_with_rationales(s
     assert study.table("tradeoff").query("kind == 'single'")["model"].tolist() == ["bert", "mean"]
 
 
+def with_only_its_inputs(order, folder):
+    """Do a job again in a folder that holds nothing else, and give the outputs that differ from the study's."""
+    records = Records(Layout(Path(order.results)))
+    task = order.task
+    for name in task.input_names + task.output_names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    for name in task.input_names:
+        link(records.layout.root / name, folder / name)
+    efforts = {name: records.of(name).effort for name in task.input_names}
+    run_script(replace(order, results=str(folder)), 1, records.of(task.output_names[0]).key, efforts)
+    written = {path for path in folder.rglob("*") if path.is_file()}
+    assert written == {*files_in(folder / name) for name in task.input_names + task.output_names} | {
+        *(folder / name).glob(".*") for name in task.input_names + task.output_names
+    }
+    dated = (".pdf", ".svg")
+    return [
+        name
+        for name in task.output_names
+        if not name.endswith(dated) and not records.of(name).output(name).is_at(folder / name, records.checksums)
+    ]
+
+
+def test_each_script_reads_only_what_its_rule_declares(project, tmp_path):
+    orders = orders_of(project.folder)
+    by_script = {(order.task.script, order.task.settings.get("kind")): order for order in orders}
+    unused = {path.stem for path in ROOT.glob("workflow/scripts/*.py")} - {script for script, _ in by_script}
+    assert unused == {"search", "search_winner"}  # this study has no search
+    for number, order in enumerate(by_script.values()):
+        assert with_only_its_inputs(order, tmp_path / str(number)) == []
+
+    # That check itself fails for a script that finds a table on its own.
+    order = by_script["machines", None]
+    source = Path(order.scripts, "machines.py").read_text()
+    (tmp_path / "machines.py").write_text(f"{source}    out.with_name('subsets.csv').read_text()\n")
+    with pytest.raises(FileNotFoundError, match="subsets"):
+        with_only_its_inputs(replace(order, scripts=str(tmp_path)), tmp_path / "nosy")
+
+
 def test_editing_a_users_method_reruns_only_its_explanations(project, tmp_path):
     project = project.copy(tmp_path / "copy")
     project.edit("norm.py", "dim=-1", "1, dim=-1")
@@ -126,7 +171,7 @@ def test_the_monitor_predicts_as_its_model_and_rings_only_on_a_shift(project, st
 
     replaced = shutil.copytree(project.results, tmp_path / "results") / "models" / "bert"
     shutil.copy(replaced / f"seed-{(monitor.seed + 1) % 4}.safetensors", replaced / f"seed-{monitor.seed}.safetensors")
-    with pytest.raises(InputError, match="another model"):
+    with pytest.raises(InputError, match="is damaged"):
         Monitor.load(tmp_path / "results")
 
 

@@ -2,11 +2,11 @@
 
 import os
 import signal
-import time
+import subprocess
 
 import psutil
 import pytest
-from project import Project
+from project import QUICK, Project, wait_for
 
 from seedlens.storage.tables import read_table
 
@@ -14,13 +14,6 @@ from seedlens.storage.tables import read_table
 @pytest.fixture
 def project(tmp_path):
     return Project.create(tmp_path)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_seeds_that_did_not_learn_still_get_a_report(project):
@@ -34,18 +27,34 @@ def test_seeds_that_did_not_learn_still_get_a_report(project):
 
 
 def test_a_second_run_is_refused_and_a_killed_one_resumes_without_retraining(project):
+    project.configure(**QUICK)
+    script = "tool/workflow/scripts/train.py"
+    pause = "; Path('written').touch(); __import__('time').sleep(600)"
+    project.edit(script, '{"key": key})', '{"key": key})' + pause)
     run = project.start("seedlens", "run", "study.yaml", "trained", "--cores", 1)
     wait_for(lambda: list(project.results.glob("logs/*")))
     assert "already running" in project.run(status=2).stderr
-    # The worst moment: a model is written, and Snakemake has not recorded it.
-    wait_for(lambda: list(project.results.glob(".just-trained/[!.]*")))
+    # The worst moment: a model is written, and neither seedlens nor Snakemake has recorded it.
+    wait_for(lambda: (project.folder / "written").exists())
     os.killpg(run.pid, signal.SIGKILL)
     run.wait()
-    (first,) = [path.stat().st_ino for path in project.results.glob(".just-trained/[!.]*")]
-    assert "0 of 3" in project.call("seedlens", "status").stdout
+    first = project.trained()
+    assert len(first) == 1 and "train 1 of 2 done" in project.status()
+    project.edit(script, pause, "")
     project.run("trained")
-    assert first in [number for number, _ in project.trained().values()] and project.outdated("--until", "train") == {}
-    assert not (project.results / ".just-trained").exists()
+    assert first.items() < project.trained().items() and len(project.trainings()) == 2
+    plain = project.call("snakemake", "trained", "-n", "-s", "tool/Snakefile", "--configfile", "study.yaml")
+    assert "Nothing to be done" in plain.stdout
+
+
+def test_ctrl_c_is_called_an_interruption(project):
+    project.configure(training={"epochs": 10_000})
+    with project.start("seedlens", "run", "study.yaml", "trained", output=subprocess.PIPE) as run:
+        wait_for(lambda: any("epoch" in log.read_text() for log in project.results.glob("logs/train/*/*")))
+        os.killpg(run.pid, signal.SIGINT)
+        _, shown = run.communicate()
+    assert run.returncode == 130 and shown.splitlines()[-1].startswith("The run was interrupted.")
+    assert "failed" not in shown and "memory" not in shown and "Traceback" not in shown
 
 
 def test_jobs_do_not_outlive_their_run(project):

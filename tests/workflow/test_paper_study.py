@@ -104,12 +104,17 @@ def test_it_runs_to_the_end_with_the_winner_of_a_search(served, tmp_path):
     assert read_table(tables / "accuracy.csv", seed=0, split="validation")["accuracy"].item() == best
     assert project.outdated() == {}
 
-    weights = project.results / "models/camembert/seed-1.safetensors"
-    trained = weights.stat().st_mtime_ns
+    trainings = project.trainings()
     project.edit("study.yaml", "- 1.0e-09", "- 1.0e-09\n  - 1.0e-08")
     assert project.outdated()["search"] == 1
     project.run()
-    assert len(read_table(tables / "search.csv")) == 3 and weights.stat().st_mtime_ns == trained
+    assert len(read_table(tables / "search.csv")) == 3 and len(project.trainings()) == len(trainings) + 1
+
+    # Writing the winner into the study file, in place of the search, is the same training.
+    study = yaml.safe_load((project.folder / "study.yaml").read_bytes())
+    study |= {"search": {}, "training": study["training"] | {"learning_rate": 1e-3}}
+    (project.folder / "study.yaml").write_text(yaml.safe_dump(study))
+    assert "train" not in project.outdated()
 
 
 @pytest.mark.parametrize(

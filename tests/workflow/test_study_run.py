@@ -10,8 +10,9 @@ from project import NEWS, OPINION, Project, generated_rows
 from support import write_csv
 from transformers import pipeline
 
-from seedlens import Explainer, LinguisticExplainer
+from seedlens import Explainer, InputError, LinguisticExplainer, Monitor, Study
 from seedlens.corpus.word_table import read_words
+from seedlens.drawing.durations import duration
 from seedlens.explain.store import read_explanations
 from seedlens.storage.layout import Layout
 from seedlens.storage.tables import read_table
@@ -47,13 +48,23 @@ def project(finished, tmp_path):
 
 
 def test_the_tables_have_their_public_columns(finished):
-    for name, columns in {
-        "accuracy": "model seed split accuracy",
-        "equivalence": "model subset size min max epsilon z p",
-        "linguistic": "model split features accuracy",
-        "stability": "model method subset size text_id split_half_r pairwise_r snr uniform_p",
+    for name, (rows, columns) in {
+        "accuracy": (6, "model seed split accuracy"),
+        "equivalence": (2, "model subset size min max epsilon z p"),
+        "linguistic": (6, "model split features accuracy"),
+        "stability": (10, "model method subset size text_id split_half_r pairwise_r snr uniform_p"),
     }.items():
-        assert read_table(finished.results / "tables", name)[columns.split()].notna().all(axis=None)
+        table = read_table(finished.results / f"tables/{name}.csv")
+        assert len(table) >= rows
+        assert table[columns.split()].notna().all(axis=None)
+
+
+def test_colleagues_can_read_every_result(finished, tmp_path):
+    finished.call("seedlens", "export", finished.results, "--seed", 0, "--out", tmp_path / "out")
+    (tmp_path / "new").touch()
+    written = [path for folder in (finished.results, tmp_path / "out") for path in folder.rglob("*") if path.is_file()]
+    assert sum(path.suffix == ".safetensors" for path in written) >= 5
+    assert {path.stat().st_mode for path in written} == {(tmp_path / "new").stat().st_mode}
 
 
 def test_the_results_are_those_of_the_exported_models(finished, tmp_path):
@@ -92,7 +103,9 @@ def test_the_report(finished):
     assert f"'{NEWS}" in (tables / "corpus.csv").read_text()
     assert read_table(tables / "accuracy.csv", split="test")["truncated_share"].between(0.01, 0.99).all()
     times = [pd.read_csv(path, sep="\t")["s"].item() for path in finished.results.glob("benchmarks/train/bert/*")]
-    assert f"<td>{np.median(times):.1f} s</td>" in page
+    median = read_table(tables / "timing.csv", stage="train")["median_seconds"].item()
+    assert 0.3 * np.median(times) < median < np.median(times)  # Snakemake's time includes starting Python
+    assert f"<td>{duration(median)}</td>" in page
 
 
 @pytest.mark.parametrize("name", ["LING-LR", "LING-LR-E", "LING-LR-A"])
@@ -139,7 +152,7 @@ def test_touching_or_moving_the_corpus_and_model_reruns_nothing(project):
 
 def test_comments_and_reinstalling_rerun_nothing(project):
     project.edit("study.yaml", "name:", "# A comment.\nname:")
-    project.edit("tool/src/seedlens/encoder/model.py", '"""One post-norm', '# A comment.\n\n"""A post-norm')
+    project.edit("tool/src/seedlens/models/encoder.py", '"""One post-norm', '# A comment.\n\n"""A post-norm')
     project.edit("tool/workflow/rules/models.smk", "rule train:", "# A comment.\nrule train:")
     for path in (project.folder / "tool").rglob("*"):
         os.utime(path)
@@ -176,8 +189,7 @@ def test_explain_settings_train_nothing(project, change):
 def test_another_learning_rate_retrains_every_seed(project):
     project.configure(training={"learning_rate": 2e-3})
     assert project.outdated()["train"] == 3
-    status = " ".join(project.call("seedlens", "status").stdout.split())
-    assert "train 0 of 3 done 3 to run (learning_rate went from 0.001 to 0.002)" in status
+    assert "train 0 of 3 done 3 to run (learning_rate went from 0.001 to 0.002)" in project.status()
 
 
 def test_another_entry_or_the_sources_of_randomness_reuse_the_trained_models(project):
@@ -206,29 +218,109 @@ def test_other_weights_in_the_model_folder_retrain_every_seed(project):
 @pytest.mark.parametrize(
     ("file", "old", "new", "rules"),
     [
-        ("explain/rules.py", "_EPSILON = 1e-9", "_EPSILON = 1e-8", {"explain"} | AFTER_EXPLAINING | KEY_SETS),
-        ("stats/clusters.py", "1999", "999", names("clusters latex report") | FIGURES),
-        ("report/word_figures.py", "_BOXES = 60", "_BOXES = 50", FIGURES | {"report"}),
+        ("stats/clusters.py", "1999", "999", names("clusters figure_clusters latex report")),
+        ("analyses/stability/figures.py", "= 60", "= 50", figures("agreement boxplots maps comparison") | {"report"}),
         ("report/templates/style.css", "16px", "17px", {"report"}),
+        ("explain/methods/lrp.py", "signed=", "revision=99, signed=", {"explain"} | AFTER_EXPLAINING),
+        ("pipeline/revisions.py", "monitor=", "monitor=90+", names("monitor latex report")),
     ],
 )
-def test_a_change_of_code_reruns_its_stage_and_what_follows(project, file, old, new, rules):
+def test_a_change_of_cheap_code_or_of_a_revision_reruns_its_stage_and_what_follows(project, file, old, new, rules):
     project.edit(f"tool/src/seedlens/{file}", old, new)
     assert project.outdated().keys() == rules
 
 
-def test_a_change_to_code_that_training_imports_retrains(project):
-    project.edit("tool/src/seedlens/encoder/dropout.py", "SFC64", "PCG64")
+def test_no_edit_of_code_reruns_a_costly_job_until_its_revision_is_raised(project):
+    for path in [*project.folder.glob("tool/src/**/*.py"), *project.folder.glob("tool/workflow/scripts/*.py")]:
+        path.write_text(f"{path.read_text()}\nREWORDED = 'a message'\n")
+    jobs = project.outdated()
+    assert "report" in jobs
+    assert not jobs.keys() & names("base_model train predict explain rounding mine key_sets tag recognizers monitor")
+    project.edit("tool/src/seedlens/pipeline/revisions.py", "train=", "train=90+")
     assert project.outdated()["train"] == 3
 
 
-def test_results_without_their_records_are_not_trusted(project):
+def test_a_new_setting_outdates_nothing_costly_until_it_is_used(project):
+    for file in ("settings/sections.py", "training/recipe.py"):
+        project.edit(
+            f"tool/src/seedlens/{file}", "    frozen_layers: int", "    warmup: float = 0\n    frozen_layers: int"
+        )
+    project.configure(training={"warmup": 0})
+    assert not project.outdated().keys() & names("train predict explain key_sets")
+    project.configure(training={"warmup": 0.1})
+    assert "warmup went from its default to 0.1" in project.status()
+
+
+def test_a_copy_needs_neither_hidden_files_nor_snakemakes_folder(project):
     shutil.rmtree(project.folder / ".snakemake")
-    assert "--forceall --touch" in project.run(status=2).stderr
-    project.run("--forceall", "--touch")
+    for hidden in list(project.results.rglob(".*")):
+        hidden.unlink()
     assert project.outdated() == {}
     project.configure(training={"epochs": 1})
     assert project.outdated()["train"] == 3
+    assert "--touch does nothing" in project.run("--forceall", "--touch").stderr
+    assert project.outdated()["train"] == 3
+
+
+def test_a_removed_seed_method_or_analysis_is_not_served(project):
+    shutil.copytree(project.results / "explanations/bert/lrp", project.results / "explanations/bert/rollout")
+    project.configure(seeds=[0, 2], complexity={"texts": 0})
+    project.run("explained")
+    study = Study.open(project.results)
+    text_id = study.texts().index[0]
+    assert study.seeds() == study.maps(text_id).index.get_level_values("seed").tolist() == [0, 2]
+    for call, message in [
+        (lambda: study.explainer(1), "There is no seed 1"),
+        (lambda: study.maps(text_id, method="rollout"), "There is no method 'rollout'"),
+        (lambda: study.table("recognizers"), "There is no table 'recognizers'"),
+        (lambda: Monitor.load(project.results), "holds no monitor"),
+        (lambda: study.table("agreement"), "did not finish"),  # it still counts seed 1
+    ]:
+        with pytest.raises(InputError, match=message):
+            call()
+
+
+def test_old_relevances_are_not_served_under_new_words(project):
+    study = Study.open(project.results)
+    text_id = study.texts().index[0]
+    project.configure(language="xx")
+    project.run("results/tiny/corpus/explained.parquet")
+    assert text_id in study.texts().index
+    with pytest.raises(InputError, match="did not finish"):
+        study.maps(text_id)
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("tables/subsets.csv", lambda study: study.explain("je pense")),
+        ("models/bert/seed-1.safetensors", lambda study: study.explainer(1)),
+        ("explanations/bert/lrp/seed-2.parquet", lambda study: study.maps(study.texts().index[0])),
+        ("monitor.json", lambda study: Monitor.load(study.layout.root)),
+    ],
+)
+@pytest.mark.parametrize("damage", ["cut", "altered"])
+def test_a_damaged_result_is_named_and_then_restored(project, name, read, damage):
+    path = project.results / name
+    whole = path.read_bytes()
+    middle = len(whole) // 2
+    path.write_bytes(whole[:middle] if damage == "cut" else whole[:middle] + b"\7" + whole[middle + 1 :])
+    with pytest.raises(InputError, match=f"{name} is damaged"):
+        read(Study.open(project.results))
+    shown = project.run().stderr
+    assert f"{name} is damaged" in shown and "Jobs to run" not in shown
+    assert path.read_bytes() == whole
+
+
+def test_deleted_results_come_back_without_a_job(project, finished):
+    for folder in ("models", "tables", "explanations"):
+        shutil.rmtree(project.results / folder)
+    with pytest.raises(InputError, match=r"is missing\. Run"):
+        Study.open(project.results).explainer(0)
+    assert "need only be restored" in project.status()
+    assert "Jobs to run" not in project.run().stderr
+    assert project.tables() == finished.tables()
+    assert Study.open(project.results).explain("je pense")[0].seeds == [0, 1, 2]
 
 
 @pytest.mark.parametrize(

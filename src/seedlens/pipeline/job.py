@@ -15,7 +15,6 @@ import threading
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import psutil
 lazy from pydantic import TypeAdapter
@@ -45,12 +44,26 @@ def carry_out(order: Order, threads: int) -> None:
         return
 
     start = time.perf_counter()
-    files = _located(task.inputs | task.outputs, records.layout, made_by)
+    run_script(order, threads, key, {name: record.effort for name, record in made_by.items()})
+    keep_outputs(task, contents, records, Effort(time.perf_counter() - start, _peak_mb()))
+
+
+def run_script(order: Order, threads: int, key: str, efforts: Mapping[str, Effort | None]) -> None:
+    """Call the script's `main` with its files and settings, which take the types that it gives them."""
+    task = order.task
+    main = runpy.run_path(str(Path(order.scripts, f"{task.script}.py")))["main"]
+    parameters = inspect.signature(main).parameters
+    arguments: dict[str, object] = {**_located(task.inputs | task.outputs, Layout(Path(order.results)), efforts)}
+    for name, value in (task.settings | order.unkeyed).items():
+        arguments[name] = TypeAdapter(parameters[name].annotation).validate_python(value)
     offered = {"machine": Machine(order.device, threads, order.jobs_per_gpu), "key": key}
-    _call_script(Path(order.scripts, f"{task.script}.py"), files, task.settings | order.unkeyed, offered)
-    effort = Effort(time.perf_counter() - start, _peak_mb())
+    main(**arguments, **{name: value for name, value in offered.items() if name in parameters})
+
+
+def keep_outputs(task: Task, contents: Mapping[str, str], records: Records, effort: Effort | None) -> None:
+    """Store and record what a task has just written."""
     record = task.record(contents, [records.describe(name) for name in task.output_names], effort)
-    store.put(record)
+    Store(records).put(record)
     records.add(record)
 
 
@@ -65,25 +78,15 @@ def _input_record(records: Records, name: str) -> Record:
     return record
 
 
-def _located(declared: Declared, layout: Layout, made_by: Mapping[str, Record]) -> dict[str, Path | Files]:
+def _located(declared: Declared, layout: Layout, efforts: Mapping[str, Effort | None]) -> dict[str, Path | Files]:
     def file(name: str) -> File:
         path = layout.root / name
-        return File(path, layout.subject_of(path), made_by[name].effort if name in made_by else None)
+        return File(path, layout.subject_of(path), efforts.get(name))
 
     return {
         role: layout.root / names if isinstance(names, str) else Files([file(name) for name in names])
         for role, names in declared.items()
     }
-
-
-def _call_script(
-    script: Path, files: dict[str, Path | Files], settings: dict[str, Any], offered: dict[str, Any]
-) -> None:
-    """Settings take the types that `main` gives them. It gets those of `offered` that it names."""
-    main = runpy.run_path(str(script))["main"]
-    parameters = inspect.signature(main).parameters
-    typed = {name: TypeAdapter(parameters[name].annotation).validate_python(value) for name, value in settings.items()}
-    main(**files, **typed, **{name: value for name, value in offered.items() if name in parameters})
 
 
 def _peak_mb() -> float:
@@ -99,7 +102,7 @@ def _die_with(snakemake: psutil.Process) -> None:
         os._exit(1)
 
 
-def read_order(text: str) -> Order:
+def _read_order(text: str) -> Order:
     plain = json.loads(text)
     return Order(**plain | {"task": Task(**plain["task"])})
 
@@ -113,7 +116,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # importing torch makes a million objects, and none is garbage
     start = time.perf_counter()
     try:
-        carry_out(read_order(sys.stdin.read()), threads)
+        carry_out(_read_order(sys.stdin.read()), threads)
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:

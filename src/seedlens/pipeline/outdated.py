@@ -95,7 +95,7 @@ def _why(task: Task, filed: Record | None, missing: list[str], damaged: list[str
     if missing:
         return f"{missing[0]} is missing"
     if task.settings != filed.settings:
-        return _CONTENT_CHANGES.get(task.script) or ", ".join(_changes(filed.settings, task.settings))
+        return _CONTENT_CHANGES.get(task.script) or ", ".join(dict.fromkeys(_changes(filed.settings, task.settings)))
     if task.version != filed.version:
         return "its code changed"
     return otherwise

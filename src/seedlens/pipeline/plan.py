@@ -36,9 +36,9 @@ class Command:
     unkeyed: dict[str, Any]
     awaited: list[str]  # inputs that the script does not read, but that its settings come from
 
-    def __str__(self) -> str:
+    def order(self) -> Order:
         plan = self.plan
-        order = Order(
+        return Order(
             task=self.task,
             results=str(plan.layout.root),
             scripts=str(plan.scripts),
@@ -47,8 +47,10 @@ class Command:
             jobs_per_gpu=plan.study.jobs_per_gpu,
             forced=not plan.survey.forced.isdisjoint(self.task.output_names),
         )
+
+    def __str__(self) -> str:
         # On standard input, since the files of thousands of seeds are more than an argument may hold.
-        return f"{shlex.join(plan.launcher)} <<< {shlex.quote(json.dumps(asdict(order)))}"
+        return f"{shlex.join(self.plan.launcher)} <<< {shlex.quote(json.dumps(asdict(self.order())))}"
 
 
 class Plan:

@@ -23,6 +23,7 @@ from seedlens.pipeline.plan import Command, Plan, languages_folder
 from seedlens.pipeline.snakemake_internals import Decision, Session, evaluate_again
 from seedlens.pipeline.study_file import refuse_repeated_keys
 from seedlens.pipeline.survey import Survey
+from seedlens.pipeline.task import Order
 from seedlens.pipeline.unrecorded import find_unrecorded
 from seedlens.storage.checksums import value_hash
 from seedlens.storage.contents import Contents
@@ -60,6 +61,10 @@ class Run:
         self._tables = sorted(path.stem for path in tables)
         if self._session.is_main_process:
             self._session.decide_jobs_by(self._decide, self._begin)
+
+    def orders(self) -> list[Order]:
+        """One for each job that was judged, after those of the jobs that it reads from."""
+        return [job.params.job.order() for job in self.verdicts]
 
     def end(self) -> None:
         """Spare the next run from reading the weights that this one wrote, whose times Snakemake has changed since."""

@@ -67,8 +67,17 @@ class Survey:
         return replace(self, origins=origins)
 
     def fingerprint(self) -> str:
-        """A hash that changes whenever any result could."""
-        settings = self.study.model_dump(exclude={"device", "jobs_per_gpu"})
+        """A hash that changes whenever any result could. Files count by their content, and not by where they are."""
+        settings = self.study.model_dump(
+            exclude={
+                "device": True,
+                "jobs_per_gpu": True,
+                "corpus": True,
+                "linguistic": True,
+                "explain": {"custom"},
+                "models": {"__all__": {"source"}},
+            }
+        )
         versions = {model: origin.version for model, origin in self.origins.items()}
         return value_hash([settings, vars(self.outline), versions, self.method_hashes, self.catalogue_hash])
 

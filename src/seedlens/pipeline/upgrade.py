@@ -157,7 +157,7 @@ class _OldFolder:
     def _noted(self, path: Path) -> Task | None:
         """A result whose settings only Snakemake's notes tell."""
         noted = past_job(path)
-        if not noted or not _is_in_order(noted):
+        if not noted or not noted.params or not _is_in_order(noted):  # later releases' jobs have no params there
             return None
         settings: dict[str, Any] = {}
         for param in noted.params:
