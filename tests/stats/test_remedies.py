@@ -11,7 +11,7 @@ from support import outside_data
 
 from seedlens import InputError, statistics
 from seedlens.stats.agreement import covariances
-from seedlens.stats.comparison import paired_change, rank_correlation
+from seedlens.stats.comparison import paired_change, rank_correlation, wilson_interval
 from seedlens.stats.consensus import group_r
 from seedlens.stats.drift import DriftAlarm
 from seedlens.stats.jackknife import mean_over_both
@@ -130,3 +130,8 @@ def test_the_alarm_catches_a_late_shift_and_says_which_way(random, shift):
     alarm = DriftAlarm(random.normal(size=200), 0.01)
     assert not any(map(alarm.add, random.normal(size=2000)))
     assert any(map(alarm.add, random.normal(shift, size=80))) and alarm.direction == shift
+
+
+def test_wilson_s_interval_takes_a_mean_accuracy_that_is_no_whole_count():
+    ends = np.array(wilson_interval(0.825, 20))
+    assert (0.825 - ends) / np.sqrt(ends * (1 - ends) / 20) == pytest.approx([1.96, -1.96], abs=1e-12)

@@ -23,9 +23,10 @@ class Gain(NamedTuple):
 
 def wilson_interval(accuracy: float, texts: int) -> tuple[float, float]:
     """A 95% interval for an accuracy on `texts` texts, which may be the mean of several models' accuracies."""
-    extra = Z_LIMIT**2 / texts
-    reach = math.sqrt(extra * accuracy * (1 - accuracy) + extra**2 / 4)
-    return (accuracy + extra / 2 - reach) / (1 + extra), (accuracy + extra / 2 + reach) / (1 + extra)
+    test = scipy.stats.binomtest(0, texts)
+    test.k = accuracy * texts  # the test takes only a whole count, but its interval needs none
+    low, high = test.proportion_ci(confidence_level=2 * ndtr(Z_LIMIT) - 1, method="wilson")
+    return float(low), float(high)
 
 
 def gain(new: Floats, old: Floats) -> Gain:
