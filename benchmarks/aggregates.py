@@ -1,6 +1,7 @@
 """Every job after the per-seed ones, through the real workflow, on simulated maps of generated articles."""
 
 import argparse
+import contextlib
 import os
 import re
 import shutil
@@ -14,13 +15,19 @@ import numpy as np
 import pandas as pd
 import yaml
 from playwright.sync_api import sync_playwright
+from safetensors.numpy import load_file, save_file
 
 from seedlens.complexity.found import Found
 from seedlens.complexity.store import write_key_sets
 from seedlens.corpus.word_table import read_words
 from seedlens.explain.store import write_explanations
+from seedlens.models.header import read_header
+from seedlens.pipeline.job import keep_outputs
+from seedlens.pipeline.status import judged
+from seedlens.storage.formats import stamp
 from seedlens.storage.layout import Layout
 from seedlens.storage.predictions import Predicted, write_predictions
+from seedlens.storage.records import Records
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seeds", type=int, default=200)
@@ -29,8 +36,11 @@ parser.add_argument("--words", type=int, default=520, help="in an average text, 
 parser.add_argument("--folder", type=Path, help="to keep the results in")
 args = parser.parse_args()
 scratch = tempfile.TemporaryDirectory()
-(folder := args.folder or Path(scratch.name)).mkdir(exist_ok=True)
-layout, random, labels = Layout(folder / "results" / "large"), np.random.default_rng(0), ["a", "b"]
+folder = (args.folder or Path(scratch.name)).resolve()
+folder.mkdir(exist_ok=True)
+layout = Layout(folder / "results" / "large")
+random = np.random.default_rng(0)
+labels = ["a", "b"]
 
 vocabulary = np.array(["".join(random.choice(list("aeilnorstu"), random.integers(2, 9))) for _ in range(5000)])
 splits = ["train"] * 60 + ["validation"] * 20 + ["test"] * args.texts
@@ -57,11 +67,10 @@ def run(*words: object) -> None:
 
 
 run(layout.weights("m", 0), layout.explained, layout.texts("validation"))
-explained, evaluated = (
-    read_words(layout.explained),
-    {name: pd.read_parquet(layout.texts(name)) for name in ("test", "validation")},
-)
-ids, signals = [text.text_id for text in explained], [random.gamma(0.5, size=len(text.spans)) for text in explained]
+explained = read_words(layout.explained)
+evaluated = {name: pd.read_parquet(layout.texts(name)) for name in ("test", "validation")}
+ids = [text.text_id for text in explained]
+signals = [random.gamma(0.5, size=len(text.spans)) for text in explained]
 for signal in signals:
     signal[380:] = np.nan
 for seed in range(args.seeds):
@@ -69,7 +78,10 @@ for seed in range(args.seeds):
     for path in files:
         path.parent.mkdir(parents=True, exist_ok=True)
     if seed:
-        os.link(layout.weights("m", 0), layout.weights("m", seed))
+        # Each seed's weights must differ, or its jobs would have another's key and take its results.
+        header = read_header(layout.weights("m", 0))
+        header["training"]["seed"] = seed
+        save_file(load_file(layout.weights("m", 0)), layout.weights("m", seed), {"seedlens": stamp(header)})
     # Seeds err on different texts, so that the subsets differ. Every map explains the true class, so all are compared.
     right = {name: (rows["label"] == "b") == (random.random(len(rows)) < 0.95) for name, rows in evaluated.items()}
     predicted = {
@@ -86,12 +98,14 @@ for seed in range(args.seeds):
         for t in explained[:200]
     ]
     write_key_sets(files[2], ids[:200], key_sets)
-run(
-    "trained",
-    "explained",
-    *(made("m", seed) for made in (layout.predictions, layout.key_sets) for seed in range(args.seeds)),
-    "--touch",
-)
+# Record the simulated files as their jobs' outputs.
+records = Records(layout)
+with contextlib.chdir(folder):
+    tasks = [order.task for order in judged(Path("study.yaml")).orders()]
+for task in tasks:
+    if task.script in ("train", "predict", "explain", "key_sets") and (layout.root / task.output_names[0]).exists():
+        contents = {name: records.of(name).output(name).content for name in task.input_names}
+        keep_outputs(task, contents, records, effort=None)
 
 shutil.rmtree(layout.root / "logs")
 start = time.perf_counter()
@@ -108,6 +122,9 @@ print(pd.concat([jobs.nlargest(7, "s"), jobs.nlargest(2, "MB")]).drop_duplicates
 print(
     f"All jobs: {jobs['s'].sum():.0f} s of processor time. The report has {layout.report.stat().st_size / 1e6:.1f} MB."
 )
+start = time.perf_counter()
+subprocess.run([sys.executable, "-m", "seedlens", "status"], cwd=folder, check=True, capture_output=True)
+print(f"`seedlens status` takes {time.perf_counter() - start:.1f} s.")
 if chromium := shutil.which("chromium"):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()

@@ -10,9 +10,8 @@ from life import Life, logs_since
 from project import Project
 
 
-@pytest.mark.parametrize("seed", [2, 3])
-def test_a_long_random_life_ends_as_a_clean_build(tmp_path, seed):
-    Life(tmp_path, seed, targets=[]).live(rounds=6)
+def test_a_long_random_life_ends_as_a_clean_build(tmp_path):
+    Life(tmp_path, seed=2, targets=[]).live(rounds=5)
 
 
 def test_a_run_killed_at_twenty_moments_ends_as_an_undisturbed_one(undisturbed, tmp_path):

@@ -27,7 +27,8 @@ class Checkpoint(NamedTuple):
 @contextmanager
 def quiet_transformers() -> Iterator[None]:
     """Hide its load reports and progress bars: seedlens checks the weights itself."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    verbosity = logging.get_verbosity()
+    bars = logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
