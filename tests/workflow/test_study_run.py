@@ -296,6 +296,10 @@ def test_old_relevances_are_not_served_under_new_words(project):
         ("tables/subsets.csv", lambda study: study.explain("je pense")),
         ("models/bert/seed-1.safetensors", lambda study: study.explainer(1)),
         ("explanations/bert/lrp/seed-2.parquet", lambda study: study.maps(study.texts().index[0])),
+        (
+            "linguistic/models/LING-LR.json",
+            lambda study: LinguisticExplainer.load(study.layout.linguistic_model("LING-LR")),
+        ),
         ("monitor.json", lambda study: Monitor.load(study.layout.root)),
     ],
 )

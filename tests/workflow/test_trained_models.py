@@ -162,6 +162,14 @@ def test_clean_frees_only_what_no_current_result_uses(project, trained):
     assert project.outdated("trained") == {} and "Nothing to free" in clean()
 
 
+def test_clean_keeps_the_models_that_an_unfinished_search_may_choose(project):
+    project.configure(**FIRST | {"search": {"learning_rate": [1e-9, 1e-3]}})
+    project.run("results/tiny/corpus/training.parquet")
+    assert "trained model" not in project.call("seedlens", "clean", "--yes").stdout
+    project.run("trained")
+    assert len(project.trainings()) == 4  # the search's two, and no seed again
+
+
 def test_a_queued_job_does_what_was_planned_whatever_is_edited_while_it_waits(project):
     project.configure(**SECOND | {"seeds": 1})
     shutil.copytree(DATA / "snakemake_executor_plugin_queue", project.folder / "snakemake_executor_plugin_queue")

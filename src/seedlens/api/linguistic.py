@@ -14,6 +14,8 @@ from seedlens.linguistic.feature import DEFAULT_MAP
 from seedlens.linguistic.maps import attention_maps
 from seedlens.linguistic.model import LinguisticModel
 from seedlens.linguistic.tagger import tag
+from seedlens.storage.checked import CheckedFolder
+from seedlens.storage.layout import Layout
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,12 @@ class LinguisticExplainer:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """Open a file such as results/demo/linguistic/models/LING-LR.json."""
-        return cls(LinguisticModel.load(Path(path)))
+        """Open a file such as results/demo/linguistic/models/LING-LR.json, or a copy of it anywhere."""
+        path = Path(path)
+        in_study = Layout(path.parent.parent.parent)
+        if path == in_study.linguistic_model(path.stem) and path.exists():
+            CheckedFolder(in_study).checked(path)
+        return cls(LinguisticModel.load(path))
 
     def explain(self, texts: str | Iterable[str], method: str = DEFAULT_MAP) -> list[LinguisticExplanation]:
         """Classify and explain each text. Spans index the texts as they were passed."""

@@ -36,6 +36,7 @@ class Verdict:
     record: Record | None = None  # the one that it has or will have, unless it must run
     reason: str = ""
     damaged: Sequence[str] = ()  # its outputs that are not as it wrote them
+    has_key: bool = True  # False until an earlier step has run, after which it may turn out to be stored
 
 
 class Judge:
@@ -57,7 +58,8 @@ class Judge:
             return Verdict(task, State.TO_RUN, reason=FORCED)
         is_known = self._contents.keys() >= set(task.input_names) and self._current.issuperset(awaited)
         if not is_known:
-            return Verdict(task, State.TO_RUN, reason=_why(task, filed, missing, damaged, FOLLOWS), damaged=damaged)
+            reason = _why(task, filed, missing, damaged, FOLLOWS)
+            return Verdict(task, State.TO_RUN, reason=reason, damaged=damaged, has_key=False)
 
         key = task.key(self._contents)
         reason = _why(task, filed, missing, damaged, "its inputs changed")
