@@ -98,7 +98,13 @@ class Project:
 
     def copy(self, folder):
         """As `cp -r` does it: file times are new, and hard links become separate files."""
-        return Project(shutil.copytree(self.folder, folder, copy_function=shutil.copy))
+        shutil.copytree(self.folder / "tool", folder / "tool")  # with its times, so that it is not compiled again
+        for path in self.folder.iterdir():
+            if path.is_file():
+                shutil.copy(path, folder)
+            elif path.name != "tool":
+                shutil.copytree(path, folder / path.name, copy_function=shutil.copy)
+        return Project(folder)
 
     def configure(self, **changes):
         study = {
@@ -141,6 +147,13 @@ class Project:
 
     def run(self, *options, **expected):
         return self.call("seedlens", "run", "study.yaml", *options, **expected)
+
+    def run_quickly(self):
+        """A first run that Snakemake begins and ends, for tests of the results more than of how they are made."""
+        self.run("results/tiny/corpus/training.parquet")
+        shutil.copy(ROOT / "tests/one_process.py", self.folder)
+        self.call("one_process")
+        assert "Nothing to be done" in self.run().stderr
 
     def outdated(self, *options):
         """The job table of a dry run."""

@@ -53,7 +53,7 @@ def project(tmp_path_factory):
         faithfulness={"seeds": 1},
         randomness={"seeds": 2},
     )
-    project.run()
+    project.run_quickly()
     return project
 
 

@@ -87,7 +87,7 @@ def test_it_runs_to_the_end_with_the_winner_of_a_search(served, tmp_path):
     write_csv(tmp_path / "soir.csv", [["text_clean", "label"], ["je pense", "opinion"], ["selon lui", "belgique"]])
     corpus = {"checksum": checksum, "out_of_domain": {"lesoir": "../soir.csv"}}
     project = cut_down(tmp_path / "study", address, corpus, search={"learning_rate": [1e-9, 1e-3]})
-    project.run()
+    project.run_quickly()
 
     tables = project.results / "tables"
     assert read_table(tables / "corpus.csv", split="lesoir")["texts"].tolist() == [1, 1]
@@ -107,7 +107,7 @@ def test_it_runs_to_the_end_with_the_winner_of_a_search(served, tmp_path):
     trainings = project.trainings()
     project.edit("study.yaml", "- 1.0e-09", "- 1.0e-09\n  - 1.0e-08")
     assert project.outdated()["search"] == 1
-    project.run()
+    project.run("results/tiny/tables/search.csv", "trained")
     assert len(read_table(tables / "search.csv")) == 3 and len(project.trainings()) == len(trainings) + 1
 
     # Writing the winner into the study file, in place of the search, is the same training.
