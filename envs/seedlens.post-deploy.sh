@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# Without --no-deps, conda would look for a spaCy of its own, which pip has already installed.
+# The taggers are installed by address, which skips conda's solver: it would want a spaCy of its own, and has none.
 set -euo pipefail
-conda install --yes --quiet --prefix "$CONDA_PREFIX" --override-channels --channel conda-forge --no-deps \
-  'spacy-model-en_core_web_sm=3.8' 'spacy-model-fr_core_news_md=3.8'
+for tagger in en_core_web_sm fr_core_news_md; do
+  address=$(conda search --override-channels --channel conda-forge --info "spacy-model-$tagger=3.8" |
+    awk '$1 == "url" { found = $3 } END { print found }')
+  conda install --yes --quiet --prefix "$CONDA_PREFIX" "$address"
+done

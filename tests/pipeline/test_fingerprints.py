@@ -119,6 +119,7 @@ def test_a_key_may_override_an_anchor_or_stand_in_two_sections(tmp_path):
         ("Python: a\nTook 1 s\nError: a.csv is damaged", "Error: a.csv is damaged"),
         ("Python: a\nInterrupted.\nTook 1 s", "It was interrupted."),
         ("Python: a\nTook 1 s\nTraceback:\n  raise Error\nException: odd", "Exception: odd"),
+        ("python: Error while finding module", "python: Error while finding module"),
         ("Python: a\nepoch 1", "It was killed"),
     ],
 )

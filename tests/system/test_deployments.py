@@ -23,9 +23,10 @@ def test_an_install_from_a_git_address_runs_a_study(project, undisturbed, tmp_pa
 
 
 @pytest.mark.skipif(not shutil.which("conda"), reason="conda is not installed")
-def test_jobs_run_in_the_conda_environment(project, tmp_path):
+def test_jobs_run_in_the_conda_environment(project, undisturbed, tmp_path):
     # conda cannot make an environment under a path with spaces.
     project.run("--software-deployment-method", "conda", "--conda-prefix", tmp_path / "environments")
     logs = [path.read_text() for path in project.results.rglob("*.log")]
     assert len(logs) > 50 and all(log.startswith(f"Python: {tmp_path / 'environments'}") for log in logs)
-    assert (project.results / "report.html").exists()
+    assert "Tagger: fr_core_news_md 3.8" in (project.results / "logs/tag/test.log").read_text()
+    assert project.tables().keys() == undisturbed.tables().keys()

@@ -125,7 +125,8 @@ def main() -> None:
     finally:
         wall = time.perf_counter() - start
         print(f"Took {wall:.1f} s, {time.process_time():.1f} s of processor time and {_peak_mb():.0f} MB", flush=True)
-        gc.freeze()  # nor need they be searched on the way out
+        if "triton" not in sys.modules:  # which would fill the log with its objects, as leaks
+            gc.freeze()  # nor need they be searched on the way out
 
 
 if __name__ == "__main__":

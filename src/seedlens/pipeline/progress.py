@@ -142,7 +142,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
 
 def failure_cause(log: str, scheduler_message: str | None) -> str:
     """Why a job failed, from its log."""
-    lines = log.strip().splitlines()[1:]
+    lines = [line for line in log.strip().splitlines() if not line.startswith("Python: ")]
     if "Interrupted." in lines:
         return "It was interrupted."
     errors = [line for line in lines if "Error" in line and not line.startswith(" ")]
