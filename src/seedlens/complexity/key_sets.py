@@ -1,7 +1,7 @@
 """The key set policy: grow a recognizer's set until the decision changes, then drop what the change does not need."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from seedlens.complexity.found import Found
 from seedlens.complexity.probe import Probe, Search, Words, run_together
@@ -12,6 +12,9 @@ from seedlens.storage.steps import note_step
 
 # Enough to fill batches until the last few searches end; few enough that their patterns fit in memory.
 _TEXTS_AT_ONCE = 256
+# A long text's set of up to this size has few words to spare, so trying to drop several at once would waste calls.
+_TIGHT_WORDS = 20
+_LIKELY_KNOWN = 4  # calls of a pass that earlier ones have answered
 
 
 def find_key_sets(
@@ -60,24 +63,14 @@ def key_set(
         seen=seen,
         calls=0,
     )
-    for size in _sizes(int(min(seen, largest))):
-        words = yield from proposals.propose(size)
-        if (yield from probe.flips(words)):
-            most_calls = probe.calls + pruning_tokens / probe.text.tokens
-            words, minimal = yield from _pruned(probe, words, most_calls)
-            (after,) = yield from probe.classes([words])
-            return nothing._replace(
-                words=sorted(words), label_after=labels[after], first_size=size, minimal=minimal, calls=probe.calls
-            )
-    return nothing._replace(calls=probe.calls)
-
-
-def _sizes(largest: int) -> Iterator[int]:
-    """The sizes to try: 1, 2, 3, 4, then twice as many each time, and last `largest`."""
-    size = 0
-    while size < largest:
-        size = min(largest, size + 1 if size < 4 else 2 * size)
-        yield size
+    first = yield from proposals.first_change(int(min(seen, largest)))
+    if not first:
+        return nothing._replace(calls=probe.calls)
+    words, minimal = yield from _pruned(probe, first, most_calls=probe.calls + pruning_tokens / probe.text.tokens)
+    (after,) = yield from probe.classes([words])
+    return nothing._replace(
+        words=sorted(words), label_after=labels[after], first_size=len(first), minimal=minimal, calls=probe.calls
+    )
 
 
 def _pruned(probe: Probe, words: Words, most_calls: float) -> Search[tuple[Words, bool]]:
@@ -85,9 +78,11 @@ def _pruned(probe: Probe, words: Words, most_calls: float) -> Search[tuple[Words
 
     Gives the words that are left, and whether they are known to be minimal.
     """
-    stretch = max(1, len(words) // 4)
+    stretch = _longest_stretch(probe, words)
     while True:
         before = words
+        if stretch == 1 and len(words) > most_calls - probe.calls + _LIKELY_KNOWN:
+            return words, len(words) == 1  # a pass that cannot be finished would prove nothing
         for end in range(len(words), 0, -stretch):
             if probe.calls >= most_calls:
                 return words, len(words) == 1
@@ -96,4 +91,8 @@ def _pruned(probe: Probe, words: Words, most_calls: float) -> Search[tuple[Words
                 words = rest
         if stretch == 1 and words == before:
             return words, True
-        stretch = max(1, min(stretch // 2, len(words) // 4))
+        stretch = max(1, min(stretch // 2, _longest_stretch(probe, words)))
+
+
+def _longest_stretch(probe: Probe, words: Words) -> int:
+    return 1 if probe.is_long and len(words) <= _TIGHT_WORDS else max(1, len(words) // 4)

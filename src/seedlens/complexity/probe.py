@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seedlens.complexity.recognizers import LONG_TOKENS
 from seedlens.explain.masking import Maskable, Masker
 
 # Indices into a text's words.
@@ -44,9 +45,11 @@ class Probe:
 
     def __init__(self, text: Maskable, score_cost: int) -> None:
         self.text = text
+        self.is_long = text.tokens > LONG_TOKENS
         self.calls = 0  # in forward passes
         self._score_cost = score_cost
         self.label: int | None = None  # set by the first request, which masks nothing
+        self.scores = np.empty(0)  # of the words of the latest ranking, in its order
         self._logits: dict[frozenset[int], NDArray[Any]] = {}
 
     def ranking(self, masked: Words) -> Search[Words]:
@@ -55,7 +58,9 @@ class Probe:
         self._learn(masked, answer.logits, self._score_cost)
         assert answer.scores is not None
         others = np.setdiff1d(self.text.seen, masked).astype(int)
-        return tuple(others[np.argsort(-answer.scores[others], kind="stable")].tolist())
+        ranked = others[np.argsort(-answer.scores[others], kind="stable")]
+        self.scores = np.nan_to_num(answer.scores[ranked])  # a mask can push the last words out of view
+        return tuple(ranked.tolist())
 
     def classes(self, sets: Sequence[Words]) -> Search[list[int]]:
         """The class that the text gets with each set masked."""

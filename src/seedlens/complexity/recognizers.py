@@ -11,8 +11,13 @@ lazy from seedlens.complexity import scoring
 lazy from seedlens.complexity.probe import Probe, Scorer, Search, Words
 lazy from seedlens.explain.masking import Masker
 
+# Beyond this, a call is costly and a few words seldom decide, so a search takes larger steps.
+LONG_TOKENS = 128
 # How many words `search` tries as the first, the second and the third of a set.
 _TRIES = (2, 4, 4)
+_LAST_SINGLE_STEP = 4
+# Masking words costs a decision's lead about this many times their AttnLRP. A search starts from it, then measures.
+_USUAL_LOSS_PER_SCORE = 4.0
 
 
 class TopWords:
@@ -26,6 +31,16 @@ class TopWords:
         """A set of `size` words, which has been tried on the model. Sizes must come in increasing order."""
         yield from self._probe.classes([self._ranking[:size]])
         return self._ranking[:size]
+
+    def first_change(self, largest: int) -> Search[Words]:
+        """The first set that changes the decision, or none. Sizes go 1, 2, 3, 4, then double, and end at `largest`."""
+        size = 0
+        while size < largest:
+            size = min(largest, size + 1 if size < _LAST_SINGLE_STEP else 2 * size)
+            words = yield from self.propose(size)
+            if (yield from self._probe.flips(words)):
+                return words
+        return ()
 
 
 class Reranking(TopWords):
@@ -51,6 +66,34 @@ class Reranking(TopWords):
                 break
         self._chosen = min(tried, key=probe.lead)
         return self._chosen
+
+    def first_change(self, largest: int) -> Search[Words]:
+        return self._leaping(largest) if self._probe.is_long else super().first_change(largest)
+
+    def _leaping(self, largest: int) -> Search[Words]:
+        """Add as many words as their scores say that the decision's lead needs, but at most double the set."""
+        probe = self._probe
+        ranking = self._ranking
+        chosen: Words = ()
+        loss_per_score = _USUAL_LOSS_PER_SCORE
+        while len(chosen) < largest:
+            lead = probe.lead(chosen)
+            totals = probe.scores.clip(0).cumsum()
+            needed = int((loss_per_score * totals).searchsorted(lead)) + 1
+            most = min(max(_LAST_SINGLE_STEP, len(chosen)), largest - len(chosen))
+            step = min(max(needed, len(chosen) // 8), most)
+            chosen += ranking[:step]
+            is_last = len(chosen) == largest
+            if (step >= needed or is_last) and (yield from probe.flips(chosen)):
+                return chosen
+            if is_last:
+                break
+            # Where no change was expected, the call that ranks the other words has tried this set too.
+            ranking = yield from probe.ranking(chosen)
+            if (yield from probe.flips(chosen)):
+                return chosen
+            loss_per_score = max(0, lead - probe.lead(chosen)) / max(totals[step - 1], 1e-9)
+        return ()
 
 
 # An alias is evaluated only on demand, whereas a NamedTuple evaluates its annotations and so would load torch.
