@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 BAR = "|"
 _SEPARATORS = (BAR, ";", ",")
@@ -36,6 +37,7 @@ def listed_names(cells: Sequence[str]) -> list[list[str]]:
     lists = [_items(cell) if _BRACKETS.fullmatch(cell) else _parts(cell, separator) for cell in cells]
     known = {label_key(name) for names in lists for name in names}
 
+    @cache
     def further(name: str) -> list[str]:
         """A cell that was typed with another separator still lists names that the column knows."""
         parts = _parts(name, "".join(_SEPARATORS))

@@ -1,6 +1,6 @@
 """A pair is drawn as two texts, one under the other."""
 
-from seedlens.corpus.pairs import SEPARATOR
+from seedlens.corpus.pairs import SEPARATOR, word_ranges
 from seedlens.corpus.word_table import Text
 
 
@@ -11,8 +11,4 @@ def on_one_line(excerpt: str) -> str:
 
 def words_by_side(text: Text) -> list[range]:
     """The indices of the words of each text of a pair. Any other text has one range."""
-    words = len(text.spans)
-    if SEPARATOR not in text.text:
-        return [range(words)]
-    first = int((text.spans[:, 0] < text.text.index(SEPARATOR)).sum())
-    return [range(first), range(first, words)]
+    return word_ranges(text.text, text.spans[:, 0].tolist())

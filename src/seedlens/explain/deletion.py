@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from seedlens.corpus.pairs import SEPARATOR, placed_sides
+from seedlens.corpus.pairs import SEPARATOR, placed_sides, word_ranges
 from seedlens.explain.words import Spans
 
 
@@ -19,13 +19,10 @@ def without_words(text: str, spans: Spans, deleted: Collection[int]) -> Shortene
     """A pair stays a pair, even if one of its texts is left empty."""
     texts: list[str] = []
     moved = []
-    done = 0
-    for start, side in placed_sides(text):
-        count = int(np.sum(spans[done:, 0] <= start + len(side)))
-        found = _shortened(side, spans[done : done + count] - start, {index - done for index in deleted})
+    for (start, side), words in zip(placed_sides(text), word_ranges(text, spans[:, 0].tolist()), strict=True):
+        found = _shortened(side, spans[words.start : words.stop] - start, {index - words.start for index in deleted})
         moved.append(found.spans + sum(len(before) + len(SEPARATOR) for before in texts))
         texts.append(found.text)
-        done += count
     return Shortened(SEPARATOR.join(texts), np.concatenate(moved))
 
 
