@@ -74,6 +74,14 @@ def test_our_decision_replaces_snakemakes(snakemake):
     assert "forced a\nbegin 2 False" in shown
 
 
+def test_a_job_runs_although_the_one_between_it_and_another_that_runs_is_done(snakemake):
+    snakemake("a,b,c")
+    with Path("Snakefile").open("a") as snakefile:
+        snakefile.write('rule every:\n    default_target: True\n    input: "a.txt", "c.txt"\n')
+    Path("Snakefile").write_text(Path("Snakefile").read_text().replace("set(jobs) -", "set(jobs[:-1]) -"))
+    assert sorted(snakemake("a,c")[0]) == ["a", "c"]
+
+
 def test_a_preferred_job_runs_first(snakemake):
     preferring = "    session.prefer([job for job in jobs if job.rule.name == config['first']], 1)\n    to_run ="
     beside = 'rule d:\n    output: "d.txt"\n    shell: "touch {output}; echo d >> ran"\n'

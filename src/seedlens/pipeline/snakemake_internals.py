@@ -7,6 +7,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -125,7 +126,10 @@ class Session:
                 _force(dag, decision)
                 # Snakemake does not look at a job that has finished.
                 dag._finished |= decision.done
+                # It skips whatever follows a job that runs, and would never reach what lies beyond a finished one.
+                dag.bfs = partial(dag.bfs, stop=decision.done.__contains__)
                 await update_needrun(**options)
+                del dag.bfs
                 dag._finished -= decision.done
                 dag._len -= len(decision.done)
                 if begun:
