@@ -50,8 +50,10 @@ def sample(name, orders, folder):
             task = _importing(task, folder / "checkpoint", results)
         if name in ("words", "tag"):
             task = _on_real_french(task, results)
-        (results / task.output_names[0]).parent.mkdir(parents=True, exist_ok=True)
-        run_script(replace(order, task=task, results=str(results)), 1, "", {})
+        first_halves = [other.task for other in orders if other.task.output_names == [task.inputs.get("earlier")]]
+        for step in [*first_halves, task]:
+            (results / step.output_names[0]).parent.mkdir(parents=True, exist_ok=True)
+            run_script(replace(order, task=step, results=str(results), reusable=None), 1, "", {})
         values += [*_leaves(_read(results / output, results)) for output in task.output_names]
     numbers = np.array([value for value in values if isinstance(value, float) and np.isfinite(value)])
     exact = [value for value in values if not isinstance(value, float)]

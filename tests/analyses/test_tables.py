@@ -17,7 +17,7 @@ from seedlens.analyses.methods.tables import faithfulness_table, method_agreemen
 from seedlens.analyses.per_text.tables import per_text_tables
 from seedlens.analyses.randomness.tables import groups_by_source, randomness_table
 from seedlens.analyses.stability.examples import choose_examples, read_examples, write_examples
-from seedlens.analyses.stability.tables import correlation_tables
+from seedlens.analyses.stability.tables import correlation_tables, rounding_table
 from seedlens.analyses.timing.tables import Stage, TextCounts, timing_table, transformer_stages
 from seedlens.analyses.tradeoff.differences import differences_table, resampled_scores
 from seedlens.analyses.tradeoff.tables import tradeoff_table
@@ -127,13 +127,13 @@ def test_only_equivalent_seeds_and_their_concordant_texts_are_compared(layout):
     assert found.maps.tolist() == [[[0, 0], [2, 0]], [[0, 1], [2, 1]]]
 
 
-def test_subsets_name_seeds_and_rounding_is_of_the_first(layout):
+def test_subsets_name_seeds_and_rounding_is_between_two_precisions(layout):
     maps = {5: RISING, 7: FALLING, 9: RISING}
     files = layout.files([explanations(layout.explanations("m", "lrp", seed), [maps[seed]]) for seed in maps])
-    exact = layout.files([explanations(layout.exact_explanations("m", "lrp"), [[1, 2, 4, 3]])])
-    tables = correlation_tables(files, exact, equivalent(7, 9), StabilitySettings(splits=100))
+    exact = explanations(layout.exact_explanations("m", "lrp"), [[1, 2, 4, 3]])
+    tables = correlation_tables(files, equivalent(7, 9), StabilitySettings(splits=100))
     assert tables["agreement"]["pairwise_r"].item() == pytest.approx(-1)
-    assert tables["rounding"]["r"].item() == pytest.approx(0.8)
+    assert rounding_table(exact, files.one(seed=5))["r"].item() == pytest.approx(0.8)
 
 
 def test_examples_are_rightly_classified_near_fifty_words_and_of_two_classes(tmp_path):

@@ -15,7 +15,7 @@ from seedlens.complexity.quality import ground_truth, scores
 from seedlens.complexity.recognizers import RECOGNIZERS
 from seedlens.corpus.words import word_spans
 from seedlens.explain.batches import apply
-from seedlens.explain.faithfulness import faithfulness
+from seedlens.explain.faithfulness import probability_lost, removals
 from seedlens.explain.masking import Masker
 from seedlens.models.exchange import import_classifier
 
@@ -74,6 +74,22 @@ def test_masking_a_key_set_changes_the_decision_and_no_word_can_be_spared(folder
     assert any(found.spans for found in key_sets[25:27])
     assert any(len(theirs.tokenizer.tokenize(word)) > 1 for found in key_sets for word in found.words)
     assert explainer.key_sets(texts[3], recognizer) == [key_sets[3]]
+
+
+def test_larger_steps_find_sets_as_small_in_fewer_calls(monkeypatch):
+    theirs, (masker, texts) = Theirs(TINY_BERT), prepared(TINY_BERT, sentences(40, longest=20))
+    careful = find_key_sets(masker, texts, "search")
+    monkeypatch.setattr("seedlens.complexity.probe.LONG_TOKENS", 0)
+    leaping = find_key_sets(masker, texts, "search")
+    for text, found in zip(texts, leaping, strict=True):
+        spans = text.spans[found.words]
+        assert theirs(text.text, spans) == (found.label_after or found.label)
+        if found.words:
+            assert all(theirs(text.text, rest) == found.label for rest in combinations(spans, len(spans) - 1))
+    sizes = np.array([(len(old.words), len(new.words)) for old, new in zip(careful, leaping, strict=True)])
+    before, after = sizes[sizes.all(axis=1)].mean(axis=0)
+    assert np.count_nonzero(sizes[:, 1]) >= 0.9 * np.count_nonzero(sizes[:, 0]) > 15 and after < 1.2 * before
+    assert sum(found.calls for found in leaping) < 0.8 * sum(found.calls for found in careful)
 
 
 def test_patterns_equal_plain_autograd(checkpoint, device):
@@ -139,9 +155,9 @@ def test_faithfulness_is_the_probability_lost():
         ]
         for k in (1, 1, 2, 5)
     ]
-    np.testing.assert_allclose(
-        faithfulness(masker, text, [-np.argsort(order)], np.arange(10))[0], np.mean(lost, axis=0), atol=1e-9
-    )
+    wanted = removals(text, -np.argsort(order), np.arange(10))
+    found = probability_lost(masker, text, wanted)
+    np.testing.assert_allclose([found[removal] for removal in wanted], np.mean(lost, axis=0), atol=1e-9)
 
 
 def test_an_unknown_recognizer_is_refused():

@@ -10,6 +10,7 @@ from torch.nn import functional
 from transformers import activations
 
 from seedlens import Explainer
+from seedlens.explain.tokens import TokenExplainer, Way
 
 TEXTS = random_texts([9, 9, 3, 50])
 TARGETS = [0, 2, 1, 1]
@@ -96,3 +97,17 @@ def test_cp_lrp_conserves_the_logit_of_a_model_without_biases(family):
     found = Explainer(classifier, device="cpu").token_relevance(TEXTS, "cp-lrp", targets=TARGETS)
     logits = [theirs(torch.tensor([ids])).logits[0, target].item() for ids, target in zip(TEXTS, TARGETS, strict=True)]
     assert [relevance.sum() for relevance in found] == pytest.approx(logits, abs=1e-5)
+
+
+@pytest.mark.parametrize("family", PLANNED)
+def test_methods_that_share_a_forward_pass_give_the_bits_that_each_gives_alone(family, device):
+    classifier, _ = both(family)
+    classifier.network.to(device, torch.float32)
+    explain = TokenExplainer(classifier)
+    ways = [Way(name, 0, contrast=True) for name in ("cp-lrp", "gradient-norm", "attnlrp", "gradient-x-input")]
+    passes = []
+    with classifier.network.register_forward_hook(lambda *_: passes.append(1)):
+        together = explain.in_several_ways(TEXTS, ways)
+    assert len(passes) == 1
+    for way, maps in zip(ways, together, strict=True):
+        np.testing.assert_equal(maps, explain.in_several_ways(TEXTS, [way])[0])

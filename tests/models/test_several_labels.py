@@ -13,6 +13,7 @@ from seedlens.analyses.tradeoff.differences import resampled_scores
 from seedlens.corpus.labels import as_label
 from seedlens.corpus.word_table import Text
 from seedlens.corpus.words import word_spans
+from seedlens.explain.tokens import Way
 from seedlens.explain.words import WordExplainer
 from seedlens.models.base import copy_base
 from seedlens.models.exchange import export_seed
@@ -82,7 +83,7 @@ def test_a_word_planted_for_one_label_leads_that_labels_map(tmp_path):
     # A study explains each decision, so a label that is withheld has the opposite map.
     (toward,) = explainer.explain(texts[1], "attnlrp", target="ville")
     asked = Text("", texts[1], "ville", *word_spans(texts[1:2], "xx"))
-    (decision,) = WordExplainer(classifier).decisions([asked], "attnlrp", 0, True)
+    ((decision,),) = WordExplainer(classifier).decisions([asked], [Way("attnlrp", 0, contrast=True)])
     assert (decision.label, decision.probability) == ("not ville", pytest.approx(1 - toward.probability))
     assert decision.relevance == pytest.approx(-toward.relevance)
 

@@ -31,6 +31,10 @@ def test_onednn_says_whether_it_has_bfloat16():
         assert answer
 
 
+def test_the_exponent_of_a_power_is_read_from_its_node():
+    assert torch_internals.exponent_of((torch.ones(1, requires_grad=True) ** -0.5).grad_fn) == -0.5
+
+
 def test_a_failed_allocation_is_told_from_other_errors(device):
     with pytest.raises(RuntimeError) as too_large:
         torch.empty(2**60, dtype=torch.uint8, device=device)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from seedlens.explain.faithfulness import SHARES
 from seedlens.stats.class_mean import class_mean
 from seedlens.stats.verdict import recommended, standings
 
@@ -27,7 +28,10 @@ def noise(random, methods, sizes, seeds, between_seeds):
     of_texts = 0.1 * (random.gamma(2, size=(methods, texts, 1)) - 2)
     of_seeds = between_seeds * random.normal(size=(methods, 1, seeds))
     random_ranking = 0.8 * ((random.random((texts, seeds)) < 0.1) - 0.1)
-    return of_texts + of_seeds + 0.05 * random.normal(size=(methods, texts, seeds)) - random_ranking
+    # Each seed tries one share of a text's words, in turn, and a larger share costs more.
+    turns = np.add.outer(np.concatenate(list(map(np.arange, sizes))), np.arange(seeds))
+    of_shares = np.linspace(-0.1, 0.1, len(SHARES))[turns % len(SHARES)]
+    return of_texts + of_seeds + of_shares + 0.05 * random.normal(size=(methods, texts, seeds)) - random_ranking
 
 
 def coverage(seeds, sizes, between_seeds, studies):

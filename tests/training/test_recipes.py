@@ -16,7 +16,7 @@ from seedlens.models.store import load_base, load_seed, save_seed
 from seedlens.training.average import average_seeds
 from seedlens.training.optimizer import ClippedAdamW
 from seedlens.training.seed import Labelled, train_seed
-from seedlens.training.untrained import untrained, with_redrawn_head
+from seedlens.training.untrained import untrained, with_random_classes
 
 ROWS = [Labelled(text, label) for text, label, *_ in generated_rows(40, seed=0)[1:]]
 LABELS = sorted({row.label for row in ROWS})
@@ -126,8 +126,10 @@ def test_an_untrained_model_is_where_training_starts_and_a_redrawn_head_is_put_b
     ids = [pieces.ids for pieces in classifier.tokenize([row.text for row in ROWS[:4]])]
     logits = predict(classifier.network, ids)
     torch.testing.assert_close(predict(untrained(load_base(base), classifier, 3).network, ids), logits)
-    with with_redrawn_head(classifier, 3):
-        assert (predict(classifier.network, ids) - logits).abs().min() > 1e-4
+    with with_random_classes(classifier, 7, seed=3) as redrawn:
+        found = predict(redrawn.network, ids)
+        assert found.shape == (4, len(redrawn.labels)) == (4, 7)
+        assert (found[:, : logits.shape[1]] - logits).abs().min() > 1e-4
     assert torch.equal(predict(classifier.network, ids), logits)
 
 

@@ -169,20 +169,22 @@ def with_only_its_inputs(order, folder):
     """Do a job again in a folder that holds nothing else, and give the outputs that differ from the study's."""
     records = Records(Layout(Path(order.results)))
     task = order.task
-    for name in task.input_names + task.output_names:
+    inputs = [*task.input_names, *filter(None, [order.reusable])]
+    outputs = [*one.output_names for one in order.tasks]
+    for name in inputs + outputs:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    for name in task.input_names:
+    for name in inputs:
         link(records.layout.root / name, folder / name)
     efforts = {name: records.of(name).effort for name in task.input_names}
     run_script(replace(order, results=str(folder)), 1, records.of(task.output_names[0]).key, efforts)
     written = {path for path in folder.rglob("*") if path.is_file()}
-    assert written == {*files_in(folder / name) for name in task.input_names + task.output_names} | {
-        *(folder / name).glob(".*") for name in task.input_names + task.output_names
+    assert written == {*files_in(folder / name) for name in inputs + outputs} | {
+        *(folder / name).glob(".*") for name in inputs + outputs
     }
     dated = (".pdf", ".svg")
     return [
         name
-        for name in task.output_names
+        for name in outputs
         if not name.endswith(dated) and not records.of(name).output(name).is_at(folder / name, records.checksums)
     ]
 

@@ -10,19 +10,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from project import NEWS, OPINION, Project, generated_rows
+from project import NEWS, OPINION, Project, generated_rows, orders_of
 from support import ROOT, write_csv
 from transformers import pipeline
 from warm import call_warm
 
 import seedlens
 from seedlens import Explainer, InputError, LinguisticExplainer, Monitor, Study
+from seedlens.analyses.class_words.measuring import decisions_among
 from seedlens.corpus.word_table import read_words
 from seedlens.drawing.durations import duration
 from seedlens.explain.store import read_explanations
+from seedlens.explain.tokens import Way
 from seedlens.pipeline.outdated import State
 from seedlens.pipeline.status import describe, judged
-from seedlens.storage.layout import Layout
+from seedlens.storage.layout import FOLLOWED, Layout
+from seedlens.storage.records import Records
 from seedlens.storage.tables import read_table
 
 
@@ -38,7 +41,7 @@ AFTER_FEATURES = names("enrich predict_linguistic explain_linguistic linguistic_
 AFTER_FEATURES |= figures("maps comparison coefficients tradeoff") | names("timing explorer latex report")
 AFTER_EXPLAINING = AFTER_FEATURES | names("rounding correlation examples mine word_lists test_word_lists randomness")
 AFTER_EXPLAINING |= names("consensus clusters per_text faithfulness compare_methods verdict controls control_maps")
-AFTER_EXPLAINING |= names("class_maps class_words class_word_deletion answer")
+AFTER_EXPLAINING |= names("comprehensiveness rounding_table class_maps class_words class_word_deletion answer")
 AFTER_EXPLAINING |= figures("class_words agreement boxplots consensus clusters texts methods")
 PAGES = names("answer report")
 KEY_SETS = names("key_sets complexity recognizers monitor") | figures("complexity masking")
@@ -49,7 +52,7 @@ def outdated(project):
     """As `Project.outdated`, without the seconds that a new process takes. It does not see edits to the tool."""
     with contextlib.chdir(project.folder):
         verdicts = judged(Path("study.yaml")).verdicts
-    return Counter(job.rule.name for job, verdict in verdicts.items() if verdict.state is State.TO_RUN)
+    return Counter(job.rule.name for job, tasks in verdicts.items() if any(v.state is State.TO_RUN for v in tasks))
 
 
 def status(project):
@@ -156,7 +159,9 @@ def test_the_early_answer_comes_before_the_other_analyses_and_needs_none_of_them
     assert answer.stat().st_mtime < (finished.results / "monitor.json").stat().st_mtime
     shutil.rmtree(project.results)
     jobs = project.outdated("answer").keys()
-    assert jobs >= {"verdict", "class_words"} and not jobs & (KEY_SETS | AFTER_FEATURES | {"tag", "mine"})
+    assert jobs >= {"verdict", "class_words"} and not jobs & (
+        KEY_SETS | AFTER_FEATURES | names("tag mine faithfulness rounding")
+    )
 
 
 def test_a_study_is_run_from_a_notebook(project, monkeypatch, capsys):
@@ -167,7 +172,8 @@ def test_a_study_is_run_from_a_notebook(project, monkeypatch, capsys):
     monkeypatch.setenv("PYTHONPATH", str(project.folder / "tool" / "src"))
     project.configure(class_words={"seeds": 0})
     study = asyncio.run(cell("study.yaml", "answer", cores=1))
-    assert "Jobs to run: other steps" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Jobs to run: other steps" in said and "Verdict for bert: Use attnlrp." in said
     assert study.table("class_words").empty and "class_words.seeds</code> is 0" in study.layout.answer.read_text()
     project.configure(corpus={"path": "absent.csv"})
     with pytest.raises(InputError, match=r"absent\.csv"):
@@ -255,6 +261,39 @@ def test_explain_settings_train_nothing(project, change, methods):
     project.configure(explain=change)
     jobs = outdated(project)
     assert jobs["explain"] == 3 * methods and jobs.keys() <= names("sample explain") | AFTER_EXPLAINING | KEY_SETS
+
+
+def test_methods_that_share_a_job_are_still_outdated_one_by_one(project):
+    layout = Layout(project.results)
+    records = Records(layout)
+    attnlrp, cp_lrp = (layout.explanations("bert", method, 0) for method in ("attnlrp", "cp-lrp"))
+    before = attnlrp.read_bytes(), records.of(layout.name_of(attnlrp))
+    project.configure(explain={"methods": ["attnlrp", "cp-lrp", "gradient-norm"]})
+    assert outdated(project)["explain_together"] == 3 and "explain" not in outdated(project)
+    project.run("explained")
+    # A record holds the time that its result took, and so would show that it was made again.
+    assert (attnlrp.read_bytes(), records.of(layout.name_of(attnlrp))) == before
+    text = read_words(layout.explained)[0]
+    (expected,) = Study.open(layout.root).explainer(0).explain(text.text, "cp-lrp")
+    np.testing.assert_allclose(next(read_explanations([cp_lrp])).maps[0], expected.relevance, atol=1e-5)
+
+    cp_lrp.unlink()
+    assert "explain_together" not in outdated(project)
+    project.configure(explain={"methods": ["cp-lrp"]})
+    assert "explain" not in outdated(project)
+
+
+def test_mining_takes_over_the_class_maps_and_gives_what_it_would_alone(finished):
+    layout = Layout(finished.results)
+    texts = [text.text for text in read_words(layout.mined)]
+    mined = list(read_explanations([layout.mined_explanations("bert", FOLLOWED, 1)]))
+    for stored, expected in zip(mined, Study.open(layout.root).explainer(1).explain(texts, "attnlrp"), strict=True):
+        assert stored.labels[0] == expected.label
+        np.testing.assert_allclose(stored.maps[0], expected.relevance, atol=1e-4)
+    class_maps = layout.class_maps("bert", FOLLOWED, 1)
+    assert len(decisions_among(class_maps, Way("attnlrp", 0, contrast=True))) == len(mined)
+    assert not decisions_among(class_maps, Way("attnlrp", 0, contrast=False))
+    assert {order.reusable for order in orders_of(finished.folder)} >= {layout.name_of(class_maps)}
 
 
 def test_a_new_verdict_for_the_same_method_mines_nothing_again(project):

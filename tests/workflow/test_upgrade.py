@@ -90,7 +90,7 @@ def test_it_opens_needs_no_costly_job_and_by_the_papers_rule_keeps_its_results(p
 def test_the_new_default_methods_are_added_to_its_maps_and_train_nothing(project):
     project.edit("study.yaml", "methods: lrp, ", "")
     jobs = project.outdated()
-    assert jobs["explain"] == 4 * 6 and jobs.keys() & COSTLY == {"explain", "explain_varied", "mine"}
+    assert jobs["explain_together"] == 6 and jobs.keys() & COSTLY == {"explain_varied", "mine"}
 
 
 def test_without_snakemakes_folder_the_models_are_still_kept(project):

@@ -1,6 +1,5 @@
 # The words and phrases that drive each class.
 
-CLASS_SEEDS = [(model, seed) for model in MODELS for seed in SEEDS[model][: study.class_words.seeds]]
 CLASS_TEXTS = min(study.class_words.texts, outline.texts["train"] + outline.texts["validation"])
 CHECKED_TEXTS = 200
 SEEN_WORDS = [layout.words("validation"), layout.words("train")]

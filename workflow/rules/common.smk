@@ -4,7 +4,10 @@ from pathlib import Path
 
 from seedlens.analyses.figure_kinds import with_linguistic_models
 from seedlens.analyses.planted.shortcuts import COPIED_SHARE, SHORTCUTS
+from seedlens.complexity.recognizers import LONG_TOKENS
+from seedlens.explain.registry import reading_of
 from seedlens.linguistic.feature import AUTOMATIC, BASIC, CONTROLS, DEFAULT_MAP, ENRICHED, LINGUISTIC, MAPS
+from seedlens.pipeline.costs import passes_together
 from seedlens.pipeline.revisions import REVISIONS
 from seedlens.pipeline.run import Run
 from seedlens.pipeline.snakemake_internals import Session
@@ -28,12 +31,17 @@ outline = plan.outline
 
 MODELS = sorted(study.models)
 METHODS = sorted(study.explain.methods)
+# Two or more methods that can share a forward pass are done by one job.
+TOGETHER = [method for method in METHODS if reading_of(method)]
+TOGETHER = TOGETHER if len(TOGETHER) > 1 else []
+APART = [method for method in METHODS if method not in TOGETHER]
 SPLITS = sorted(outline.texts)
 EVALUATED = [split for split in SPLITS if split != "train"]
 SEEDS = {model: study.seeds_of(model) for model in MODELS}
 EVERY_SEED = [(model, seed) for model in MODELS for seed in SEEDS[model]]
 MINED_MODEL, MINED_SEEDS = study.mined
 MINED_METHOD = study.enrichment.method or plan.followed
+CLASS_SEEDS = [(model, seed) for model in MODELS for seed in SEEDS[model][: study.class_words.seeds]]
 VARIED_MODEL, VARIED_SEEDS = study.varied
 PLANTED_SEEDS = list(range(study.planted.seeds))
 PLANTED_MODELS = sorted(study.trained) if PLANTED_SEEDS else []
@@ -48,6 +56,8 @@ ENVIRONMENT = str(HERE / "envs" / "seedlens.yaml")
 TABLE_NEEDS = plan.needs.tables(plan.explained_texts)
 # Quick jobs that can find a fault go before any training.
 EARLY = 10
+# After the answer, long single jobs go first, so that none is left to run alone at the end.
+LONG = 1
 
 
 def tables(*names):
@@ -64,6 +74,22 @@ def tokenizer_of(wildcards):
 
 def of_each_shortcut(path, **wildcards):
     return expand(path, model=PLANTED_MODELS, shortcut=SHORTCUTS, **wildcards)
+
+
+def class_maps_of_mined(wildcards):
+    """Class words are drawn from the same texts, so most of these maps are there already."""
+    has_any = (wildcards.model, int(wildcards.seed)) in CLASS_SEEDS and wildcards.method == plan.followed
+    return [layout.class_maps(**wildcards)] if has_any else []
+
+
+def newly_mined_texts(wildcards):
+    return max(0, plan.mined_texts - study.class_words.texts) if class_maps_of_mined(wildcards) else plan.mined_texts
+
+
+def key_set_revision(wildcards):
+    """Larger steps changed the key sets of long texts, and no others."""
+    has_long_texts = plan.costs(wildcards.model).longest_tokens > LONG_TOKENS
+    return f"{REVISIONS['key_sets']}, by larger steps" if has_long_texts else REVISIONS["key_sets"]
 
 
 wildcard_constraints:

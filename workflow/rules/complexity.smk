@@ -3,6 +3,9 @@
 COMPLEXITY = study.complexity
 # The model on whose best seed the recognizers are scored and the monitor is fitted.
 WATCHED = COMPLEXITY.model or [*study.trained, *study.existing][0]
+# Roughly how many test texts are short enough for every pair of words to be tried.
+SHORT_TEXTS = min(COMPLEXITY.truth_texts, outline.texts["test"]) * (plan.costs(WATCHED).mean_tokens < 80)
+MONITOR_TEXTS = min(COMPLEXITY.monitor_texts, outline.texts["train"] + outline.texts["validation"])
 
 
 rule complexity:
@@ -37,11 +40,12 @@ rule recognizers:
         layout.log("recognizers"),
     benchmark:
         layout.benchmark("recognizers")
+    priority: LONG
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs.inference(COMPLEXITY.truth_texts, passes=0, more_tokens=25_000, model=WATCHED),
+        **plan.needs.inference(SHORT_TEXTS, passes=200, longest=40, model=WATCHED),
     params:
         job=plan.job(
             "recognizers",
@@ -70,11 +74,12 @@ rule monitor:
         layout.log("monitor"),
     benchmark:
         layout.benchmark("monitor")
+    priority: LONG
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs.inference(COMPLEXITY.monitor_texts, passes=25, model=WATCHED),
+        **plan.needs.inference(MONITOR_TEXTS, passes=15, model=WATCHED),
     params:
         job=plan.job(
             "monitor",

@@ -6,6 +6,7 @@ METHOD_JOB = {
     "unkeyed": {"own_method": plan.own_method},
 }
 EXPLAIN_JOB = METHOD_JOB | {"revision": plan.method_revision}
+WHOLE_SAMPLE = plan.job("explain", dtype="float32", texts=None, **EXPLAIN_JOB)
 
 
 rule explain:
@@ -20,15 +21,32 @@ rule explain:
         layout.log("explain", "{model}", "{method}", "{seed}"),
     benchmark:
         layout.benchmark("explain", "{model}", "{method}", "{seed}")
+    wildcard_constraints:
+        method=one_of(APART),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         **plan.needs.inference(plan.explained_texts),
     params:
-        job=plan.job("explain", dtype="float32", texts=None, **EXPLAIN_JOB),
+        job=WHOLE_SAMPLE,
     shell:
         "{params.job} {threads} > {log:q} 2>&1"
+
+
+if TOGETHER:
+
+    use rule explain as explain_together with:
+        output:
+            out=[layout.explanations(method=method) for method in TOGETHER],
+        log:
+            layout.log("explain_together", "{model}", "{seed}"),
+        benchmark:
+            layout.benchmark("explain_together", "{model}", "{seed}")
+        resources:
+            **plan.needs.inference(plan.explained_texts, passes=passes_together(TOGETHER)),
+        params:
+            job=plan.by_each_method(WHOLE_SAMPLE, TOGETHER),
 
 
 use rule explain as explain_varied with:
@@ -53,6 +71,7 @@ use rule explain as mine with:
         base=layout.base(),
         weights=layout.weights(),
         words=layout.mined,
+        reusable=class_maps_of_mined,
     output:
         out=layout.mined_explanations(),
     log:
@@ -62,7 +81,7 @@ use rule explain as mine with:
     wildcard_constraints:
         method=one_of([*METHODS, FOLLOWED]),
     resources:
-        **plan.needs.inference(plan.mined_texts),
+        **plan.needs.inference(newly_mined_texts),
 
 
 rule rounding:
@@ -98,15 +117,16 @@ rule key_sets:
         layout.log("key_sets", "{model}", "{seed}"),
     benchmark:
         layout.benchmark("key_sets", "{model}", "{seed}")
+    priority: LONG  # the monitor waits for it
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs.inference(KEY_SET_TEXTS, passes=50, more_tokens=study.complexity.pruning_tokens),
+        **plan.needs.inference(KEY_SET_TEXTS, passes=26),
     params:
         job=plan.job(
             "key_sets",
-            REVISIONS["key_sets"],
+            key_set_revision,
             texts=KEY_SET_TEXTS,
             recognizer=study.complexity.recognizer,
             pruning_tokens=study.complexity.pruning_tokens,

@@ -57,6 +57,8 @@ use rule explain as explain_planted with:
         layout.log("explain_planted", "{model}", "{shortcut}", "{method}", "{seed}"),
     benchmark:
         layout.benchmark("explain_planted", "{model}", "{shortcut}", "{method}", "{seed}")
+    wildcard_constraints:
+        method=one_of(METHODS),
     resources:
         **plan.needs.inference(2 * PLANTED_TEXTS),
 

@@ -29,12 +29,13 @@ rule answer:
     input:
         tables=[
             *tables("corpus", "dropped", "shortcuts", "accuracy", "seed_tests", "equivalence", "subsets"),
-            *tables("verdict", "agreement", "controls", "class_faithfulness", "class_word_deletion"),
+            *tables("verdict", "class_verdict", "agreement", "controls", "class_word_deletion"),
             *rules.class_words.output,
         ],
         figures=files_of_figure(figure_kinds()["class_words"]),
     output:
         out=layout.answer,
+        verdict=layout.verdict,
     log:
         layout.log("answer"),
     localrule: True
@@ -99,7 +100,6 @@ rule report:
         bases=[layout.base(model) for model in MODELS],
     output:
         out=report(str(layout.report), caption=str(TEMPLATES / "report.rst"), category="Report"),
-        verdict=layout.verdict,
     log:
         layout.log("report"),
     conda:

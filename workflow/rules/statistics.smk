@@ -53,10 +53,9 @@ rule correlation:
     """How far each set's explanations agree."""
     input:
         explanations=EXPLANATIONS,
-        exact=expand(layout.exact_explanations(), model=MODELS, method=METHODS),
         subsets=layout.table("subsets"),
     output:
-        out=tables("stability", "agreement", "rounding"),
+        out=tables("stability", "agreement"),
     log:
         layout.log("correlation"),
     benchmark:
@@ -67,6 +66,24 @@ rule correlation:
         **TABLE_NEEDS,
     params:
         job=plan.job("correlation", settings=study.stability),
+    shell:
+        "{params.job} {threads} > {log:q} 2>&1"
+
+
+rule rounding_table:
+    """How far each model's first seed agrees with itself in float64."""
+    input:
+        exact=expand(layout.exact_explanations(), model=MODELS, method=METHODS),
+        rounded=[layout.explanations(model, method, SEEDS[model][0]) for model in MODELS for method in METHODS],
+    output:
+        out=tables("rounding"),
+    log:
+        layout.log("rounding_table"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=plan.job("rounding"),
     shell:
         "{params.job} {threads} > {log:q} 2>&1"
 

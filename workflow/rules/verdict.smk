@@ -1,17 +1,26 @@
 # Which method to trust, and what each gives where there is nothing to explain.
 
 CONTROL_TEXTS = min(study.controls.texts, plan.explained_texts)
+CONTROL_MODELS = 6  # the trained one, with its own head and a random one, and four untrained ones
+CONTROL_JOB = plan.job(
+    "control_maps",
+    REVISIONS["control_maps"],
+    method_revision=plan.method_revision,
+    has_source=lambda wildcards: study.has_source(wildcards.model),
+    texts=CONTROL_TEXTS,
+    **METHOD_JOB,
+)
 
 
 rule verdict:
     """The method that each model's later analyses follow, and the grounds for it."""
     input:
-        faithfulness=FAITHFULNESS,
+        faithfulness=[layout.comprehensiveness(model, place) for model, place in JUDGED],
         predictions=PREDICTIONS,
         subsets=layout.table("subsets"),
         agreement=layout.table("agreement"),
     output:
-        out=layout.table("verdict"),
+        out=tables("verdict", "class_verdict"),
         followed=layout.followed,
     log:
         layout.log("verdict"),
@@ -37,22 +46,32 @@ rule control_maps:
         layout.log("control_maps", "{model}", "{method}"),
     benchmark:
         layout.benchmark("control_maps", "{model}", "{method}")
+    wildcard_constraints:
+        method=one_of(APART),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        **plan.needs.inference(3 * CONTROL_TEXTS, copies=2),
+        **plan.needs.inference(CONTROL_MODELS * CONTROL_TEXTS // 2, copies=2),
     params:
-        job=plan.job(
-            "control_maps",
-            REVISIONS["control_maps"],
-            method_revision=plan.method_revision,
-            has_source=lambda wildcards: study.has_source(wildcards.model),
-            texts=CONTROL_TEXTS,
-            **METHOD_JOB,
-        ),
+        job=CONTROL_JOB,
     shell:
         "{params.job} {threads} > {log:q} 2>&1"
+
+
+if TOGETHER:
+
+    use rule control_maps as control_maps_together with:
+        output:
+            out=[layout.control_maps(method=method) for method in TOGETHER],
+        log:
+            layout.log("control_maps_together", "{model}"),
+        benchmark:
+            layout.benchmark("control_maps_together", "{model}")
+        resources:
+            **plan.needs.inference(CONTROL_MODELS * CONTROL_TEXTS // 2, passes_together(TOGETHER), copies=2),
+        params:
+            job=plan.by_each_method(CONTROL_JOB, TOGETHER),
 
 
 rule controls:

@@ -8,5 +8,5 @@ from seedlens.storage.files import Files
 from seedlens.storage.tables import read_table, write_tables
 
 
-def main(explanations: Files, exact: Files, subsets: Path, settings: StabilitySettings, out: Files) -> None:
-    write_tables(out, correlation_tables(explanations, exact, read_table(subsets), settings))
+def main(explanations: Files, subsets: Path, settings: StabilitySettings, out: Files) -> None:
+    write_tables(out, correlation_tables(explanations, read_table(subsets), settings))

@@ -1,4 +1,4 @@
-"""Write the HTML report, and its verdict as plain text."""
+"""Write the HTML report."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 from seedlens.analyses.results import Results
 from seedlens.report.page import render_page
 from seedlens.report.provenance import provenance_of
-from seedlens.report.verdict import verdict_for
 from seedlens.storage.atomic import write_text
 from seedlens.storage.files import Files
 from seedlens.storage.formats import read_stamped
@@ -28,10 +27,7 @@ def main(
     checksums: dict[str, str],
     texts: dict[str, int],
     out: Path,
-    verdict: Path,
 ) -> None:
     results = Results(tables, examples, linguistic_maps)
     provenance = provenance_of(study, release, checksums, texts, bases, models)
     write_text(out, render_page(results, figures, study, models, methods, read_stamped(explorer), provenance))
-    is_measured = study["faithfulness"]["seeds"] > 0
-    write_text(verdict, "".join(verdict_for(results, model, is_measured).as_text(model) for model in models))

@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from seedlens.analyses.equivalent import equivalent_seeds
 from seedlens.analyses.methods.scores import read_scores
 from seedlens.analyses.verdict.followed import write_followed
-from seedlens.analyses.verdict.tables import beat_chance_on_test, followed_in, verdict_table
+from seedlens.analyses.verdict.tables import beat_chance_on_test, class_verdict_table, followed_in, verdict_table
 from seedlens.storage.files import Files
-from seedlens.storage.tables import read_table, write_table
+from seedlens.storage.tables import concatenate, read_table, with_key, write_tables
 
 
 def main(
@@ -18,13 +16,17 @@ def main(
     subsets: Path,
     agreement: Path,
     methods: list[str],
-    out: Path,
+    out: Files,
     followed: Path,
 ) -> None:
-    tables = {}
+    parts = []
+    by_model = {}
     for model in predictions.values("model"):
         stability = read_table(agreement, model=model, subset="equivalent").set_index("method")["pairwise_r"]
         learned = beat_chance_on_test(predictions.of_seeds(equivalent_seeds(subsets, model), model=model))
-        tables[model] = verdict_table(methods, read_scores(faithfulness.where(model=model)), stability, learned)
-    write_table(out, pd.concat(tables, names=["model"]).reset_index("model"))
-    write_followed(followed, {model: followed_in(table) for model, table in tables.items()})
+        judged = read_scores(faithfulness.where(model=model))
+        verdict = verdict_table(methods, judged, stability, learned)
+        parts.append(with_key({"verdict": verdict, "class_verdict": class_verdict_table(judged)}, model=model))
+        by_model[model] = followed_in(verdict)
+    write_tables(out, concatenate(parts))
+    write_followed(followed, by_model)

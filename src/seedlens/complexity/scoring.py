@@ -12,9 +12,10 @@ from seedlens.complexity.patterns import against_rivals, patterns, weighted_atte
 from seedlens.complexity.probe import Answer, Request, Scorer
 from seedlens.explain.attention import Readout, find_readout, plain_attention
 from seedlens.explain.batches import BatchMethod, apply
-from seedlens.explain.linearised import Linearised
+from seedlens.explain.gradients import Reading, one_reading
 from seedlens.explain.masking import Masker
 from seedlens.explain.methods.lrp import LRP
+from seedlens.explain.registry import Backward, times_input
 from seedlens.explain.words import Spans, pool_pieces
 from seedlens.stats.arrays import Floats
 
@@ -24,7 +25,7 @@ type ToWords = Callable[[NDArray[Any], Spans, Spans], Floats]
 
 def by_attnlrp(masker: Masker) -> Scorer:
     """Score words by their share in the decision's lead over its rivals."""
-    method = Linearised(masker.classifier.network, against_rivals)
+    method = one_reading(masker.classifier.network, Reading(Backward.ATTNLRP, times_input, against_rivals))
     return Scorer(partial(_scores, masker, method, pool_pieces), cost=2)
 
 

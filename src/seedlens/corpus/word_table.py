@@ -1,6 +1,6 @@
 """The stored word table: texts with the spans of their words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +49,11 @@ def read_words(path: Path) -> list[Text]:
     spans = [flat.reshape(-1, 2) for flat in table["spans"].to_numpy()]
     columns = [table[name].to_pylist() for name in _STRING_FIELDS]
     return list(map(Text, *columns, spans, strict=True))
+
+
+def read_splits(paths: Iterable[Path]) -> list[Text]:
+    """The texts of several word tables, one after the other."""
+    return [*read_words(path) for path in paths]
 
 
 def words_by_id(path: Path) -> dict[str, Text]:

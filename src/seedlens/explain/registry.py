@@ -2,19 +2,33 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
+lazy from torch import Tensor
+
 from seedlens.explain import methods
 from seedlens.models.architecture import BERT_BLOCK
 lazy from seedlens.explain.batches import BatchMethod, Setup
+lazy from seedlens.explain.gradients import Reading, one_reading
 
 # What explains a text where nobody has chosen, and no study has recommended one. docs/findings.md says why.
 DEFAULT_METHOD = "cp-lrp"
 
 # An alias is evaluated only on demand, whereas a dataclass evaluates its annotations and so would load torch.
 type Prepare = Callable[[Setup], BatchMethod]
+type Score = Callable[[Tensor, Tensor], Tensor]
+type Read = Callable[[Setup], Reading]
+
+
+class Backward(Enum):
+    """The rules by which a gradient goes back through a model."""
+
+    PLAIN = "gradient"
+    ATTNLRP = "attnlrp"
+    CP_LRP = "cp-lrp"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +45,28 @@ class Method:
     """Raised only when its maps change in kind, since studies then make them again."""
     uses_start_layer: bool = False
     needs_bert_block: bool = False
+    reading: Read | None = None
+    """For a method that needs only one gradient at the input. All such methods can share a forward pass."""
+
+
+def gradient_method(name: str, backward: Backward, score: Score, signed: bool, revision: int = 1) -> Method:
+    """A method that scores tokens by `score(gradient, vectors)`, from two of shape (rows, width) to (rows,)."""
+
+    def reading(setup: Setup) -> Reading:
+        return Reading(backward, score, setup.toward)
+
+    return Method(
+        name=name,
+        prepare=lambda setup: one_reading(setup.network, reading(setup)),
+        passes=lambda tokens: 2,
+        signed=signed,
+        revision=revision,
+        reading=reading,
+    )
+
+
+def times_input(gradient: Tensor, vectors: Tensor) -> Tensor:
+    return (gradient * vectors).sum(-1)
 
 
 def needs_bert_block(method: str, model: str) -> str:
@@ -56,3 +92,8 @@ def builtin_methods() -> Mapping[str, Method]:
 def is_signed(name: str) -> bool:
     """A user's own method does not say, and so is not taken to be."""
     return name in builtin_methods() and builtin_methods()[name].signed
+
+
+def reading_of(name: str) -> Read | None:
+    """None for a method that cannot share its forward pass."""
+    return builtin_methods()[name].reading if name in builtin_methods() else None

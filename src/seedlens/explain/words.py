@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seedlens.explain.batches import TokenMap
 from seedlens.explain.registry import is_signed
-from seedlens.explain.tokens import TokenExplainer
+from seedlens.explain.tokens import TokenExplainer, Way
 from seedlens.models.classifier import Classifier
+from seedlens.models.pieces import Pieces
 from seedlens.stats.arrays import Floats
 lazy from seedlens.corpus.word_table import Text
 
@@ -53,32 +55,42 @@ class WordExplainer:
         targets: Sequence[int] | None = None,
     ) -> list[WordMap]:
         """Explain texts that are already cleaned and split into words: their `targets`, or the predicted classes."""
-        tokenized = self._classifier.tokenize(texts)
-        maps = self.tokens([pieces.ids for pieces in tokenized], method, start_layer, targets, contrast)
-        classes = [int(found.logits.argmax()) for found in maps] if targets is None else targets
-        return [
-            WordMap(
-                relevance=pool_pieces(relevance, pieces.spans, spans),
-                label=self._classifier.labels[chosen],
-                probability=float(self._classifier.probabilities(logits)[chosen]),
-            )
-            for pieces, spans, (relevance, logits), chosen in zip(tokenized, words, maps, classes, strict=True)
-        ]
+        (maps,) = self.in_several_ways(texts, words, [Way(method, start_layer, contrast)], targets)
+        return maps
 
-    def decisions(self, texts: Sequence[Text], method: str, start_layer: int, contrast: bool) -> list[WordMap]:
-        """Explain the class that each of a study's texts gets or, of several labels, whether it gets its own."""
+    def in_several_ways(
+        self, texts: Sequence[str], words: Sequence[Spans], ways: Sequence[Way], targets: Sequence[int] | None = None
+    ) -> list[list[WordMap]]:
+        """The maps of each way in turn."""
+        tokenized = self._classifier.tokenize(texts)
+        by_way = self.tokens.in_several_ways([pieces.ids for pieces in tokenized], ways, targets)
+        wanted = [None] * len(texts) if targets is None else targets
+        return [list(map(self._by_word, maps, tokenized, words, wanted, strict=True)) for maps in by_way]
+
+    def decisions(self, texts: Sequence[Text], ways: Sequence[Way]) -> list[list[WordMap]]:
+        """In each way, explain the class that each text gets or, of several labels, whether it gets its own."""
         strings = [text.text for text in texts]
         spans = [text.spans for text in texts]
-        maps = self(strings, spans, method, start_layer, contrast, asked_labels(self._classifier, texts))
+        by_way = self.in_several_ways(strings, spans, ways, asked_labels(self._classifier, texts))
         if not self._classifier.multi_label:
-            return maps
-        sign = -1 if is_signed(method) else 1
-        return [
-            found
-            if found.probability > 0.5
-            else WordMap(sign * found.relevance, f"not {found.label}", 1 - found.probability)
-            for found in maps
-        ]
+            return by_way
+        return [[_as_decided(found, way) for found in maps] for way, maps in zip(ways, by_way, strict=True)]
+
+    def _by_word(self, found: TokenMap, pieces: Pieces, words: Spans, target: int | None) -> WordMap:
+        chosen = int(found.logits.argmax()) if target is None else target
+        return WordMap(
+            relevance=pool_pieces(found.relevance, pieces.spans, words),
+            label=self._classifier.labels[chosen],
+            probability=float(self._classifier.probabilities(found.logits)[chosen]),
+        )
+
+
+def _as_decided(found: WordMap, way: Way) -> WordMap:
+    """The map of a label that the model withholds is turned, to explain that."""
+    if found.probability > 0.5:
+        return found
+    sign = -1 if is_signed(way.method) else 1
+    return WordMap(sign * found.relevance, f"not {found.label}", 1 - found.probability)
 
 
 def asked_labels(classifier: Classifier, texts: Sequence[Text]) -> list[int] | None:

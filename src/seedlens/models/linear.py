@@ -28,12 +28,15 @@ def project(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 class _Project(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.set_materialize_grads(False)  # a route that an explanation leaves out then costs nothing
         ctx.save_for_backward(x if weight.requires_grad else None, weight)
         return project(x, weight, bias)
 
     @staticmethod
-    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Any, *grads: Tensor | None) -> tuple[Tensor | None, ...]:
         (grad,) = grads
+        if grad is None:
+            return None, None, None
         x, weight = ctx.saved_tensors
         for_x, for_weight, for_bias = ctx.needs_input_grad
         return (

@@ -126,6 +126,13 @@ class Network(nn.Module):
             raise InputError(f"{type(self.model).__name__} does not end in a linear layer. Choose another model.")
         return found
 
+    def set_head(self, parameters: Sequence[Tensor]) -> None:
+        """Give the last layer this weight, and this bias if it has one. Their rows are the classes from then on."""
+        layer = self.last_layer
+        for parameter, values in zip(layer.parameters(), parameters, strict=True):
+            parameter.data = values
+        self.classes = layer.out_features = len(layer.weight)
+
     def batch(self, texts: Sequence[TokenIds]) -> Batch:
         packed = self.layout in (Layout.FIRST_TOKEN, Layout.PACKED)
         return Batch(texts, self.device, self._pad_id, packed)

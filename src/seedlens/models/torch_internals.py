@@ -25,6 +25,11 @@ def operation_of(node: torch.autograd.graph.Node) -> str:
     return type(node).__name__.partition("Backward")[0]
 
 
+def exponent_of(node: torch.autograd.graph.Node) -> object:
+    """The exponent of the power that a node undoes."""
+    return node._saved_exponent  # type: ignore[attr-defined]
+
+
 def onednn_has_bfloat16() -> bool:
     """Whether oneDNN runs bfloat16 here. `torch.cpu.get_capabilities` lists instructions, but not which suffice."""
     return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()

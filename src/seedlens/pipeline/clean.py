@@ -27,7 +27,7 @@ def find_unused(run: Run) -> Unused:
     records = run.records
     layout = records.layout
     store = Store(records)
-    wanted = [verdict.record for verdict in run.verdicts.values()]
+    wanted = [verdict.record for verdict in run.every_verdict]
     used = [record for record in [*map(records.of, records.names()), *wanted] if record]
     stored = {entry: store.record_of(entry.name) for entry in sorted(layout.store.glob("[!.]*"))}
     pending = _pending_trainings(run)
@@ -52,9 +52,7 @@ def find_unused(run: Run) -> Unused:
 def _pending_trainings(run: Run) -> list[dict[str, Any]]:
     """What is sure of each training whose key awaits an earlier step, such as a search that has not finished."""
     searched = {name for name, values in run.plan.study.search if values}
-    tasks = [
-        verdict.task for verdict in run.verdicts.values() if verdict.task.script == "train" and not verdict.has_key
-    ]
+    tasks = [verdict.task for verdict in run.every_verdict if verdict.task.script == "train" and not verdict.has_key]
     return [{name: value for name, value in _traits(task.settings).items() if name not in searched} for task in tasks]
 
 

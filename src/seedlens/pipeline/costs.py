@@ -1,6 +1,7 @@
 """The memory, disk and arithmetic that a model's jobs need."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seedlens.explain.registry import builtin_methods
@@ -9,13 +10,20 @@ from seedlens.models.architecture import Architecture
 _PROCESS_MB = 1000
 _BATCH_TOKENS = 1024
 _OWN_METHOD_PASSES = 70  # unknown, and so taken to be as costly as integrated gradients
-EPOCH_PASSES = 4
+_TRAINING_PASSES = 3.2
+_LORA_PASSES = 2.5  # no gradient is made for the pretrained weights
+_STEP_TOKENS = 170  # AdamW's step goes through all the weights, which takes as long as a pass over this many
 
 
 def method_passes(name: str, tokens: int) -> float:
     """The arithmetic of explaining a text, in forward passes."""
     method = builtin_methods().get(name)
     return method.passes(tokens) if method else _OWN_METHOD_PASSES
+
+
+def passes_together(methods: Sequence[str]) -> float:
+    """For methods that share their forward pass."""
+    return 1 + sum(method_passes(name, tokens=1) - 1 for name in methods)
 
 
 @dataclass(frozen=True)
@@ -28,16 +36,21 @@ class Costs:
     width: int = 768
     heads: int = 12
     vocabulary: int = 50_000
+    inner_width: int = 3072
 
     @classmethod
     def of(cls, sizes: Architecture | None, longest_tokens: int, mean_tokens: int) -> Costs:
         if sizes is None:
             return cls(longest_tokens, mean_tokens)
-        return cls(longest_tokens, mean_tokens, sizes.layers, sizes.width, sizes.heads, sizes.vocabulary)
+        return cls(
+            longest_tokens, mean_tokens, sizes.layers, sizes.width, sizes.heads, sizes.vocabulary, sizes.inner_width
+        )
 
     @property
     def _weights(self) -> int:
-        return 12 * self.layers * self.width**2
+        # A feed-forward layer that is under four times as wide is as a rule a gated one, with a third matrix.
+        matrices = 2 if self.inner_width >= 4 * self.width else 3
+        return self.layers * self.width * (4 * self.width + matrices * self.inner_width)
 
     def _memory_mb(self, weight_copies: int) -> int:
         per_token = self.layers * (24 * self.width + 4 * self.heads * self.longest_tokens)
@@ -49,6 +62,12 @@ class Costs:
 
     def inference_mb(self) -> int:
         return self._memory_mb(3)
+
+    def epoch_tokens(self, texts: int, batch_size: int, with_lora: bool) -> float:
+        """How many tokens' forward passes an epoch's time would pay for."""
+        if with_lora:
+            return _LORA_PASSES * texts * self.mean_tokens
+        return texts * (_TRAINING_PASSES * self.mean_tokens + _STEP_TOKENS / batch_size)
 
     def gflop(self, tokens: float) -> int:
         """Of forward passes over this many tokens."""

@@ -16,8 +16,9 @@ from seedlens.drawing.sizes import file_size
 from seedlens.errors import InputError
 from seedlens.pipeline.costs import Costs
 
-_JOB_SECONDS = 1  # to start, read and write, with its share of the run's imports
-_SHARE_OF_PEAK = 0.7
+_JOB_SECONDS = 0.7  # to start, read and write
+_IMPORT_SECONDS = 12
+_SHARE_OF_PEAK = 0.75
 _SMALL_FILE_BYTES = 100_000
 STAGES = {
     "search": "Hyperparameter search",
@@ -26,12 +27,15 @@ STAGES = {
     "train_planted": "Training",
     "predict": "Predictions",
     "explain": "Explanations",
+    "explain_together": "Explanations",
     "explain_varied": "Explanations",
     "explain_planted": "Explanations",
     "control_maps": "Explanations",
+    "control_maps_together": "Explanations",
     "class_maps": "Explanations",
     "mine": "Explanations",
     "key_sets": "Key sets",
+    "comprehensiveness": "Faithfulness",
     "faithfulness": "Faithfulness",
 }
 OTHER_STAGE = "Other steps"
@@ -77,7 +81,7 @@ class Forecast:
 
     def __str__(self) -> str:
         listed = [f"{stage.lower()} ({count})" for stage, count in self.jobs_by_stage().items()]
-        time = max(sum(self.seconds.values()) / self.cores, *self.seconds.values())
+        time = _IMPORT_SECONDS + max(sum(self.seconds.values()) / self.cores, *self.seconds.values())
         return (
             f"Jobs to run: {', '.join(listed)}.\nExpect about {file_size(self.disk_bytes)} of disk, and roughly "
             f"{duration(time)} on {self.cores} CPU core{'s' * (self.cores > 1)} like this machine's."

@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -31,39 +32,58 @@ from seedlens.storage.store import Store
 
 GC_THRESHOLD = 100_000  # importing torch makes a million objects, and none is garbage
 # What each long job counts as it goes.
-_COUNTED = frozendict(train="step", search="step", explain="map", key_sets="key set", faithfulness="text")
+_COUNTED = frozendict(
+    train="step", search="step", explain="map", class_maps="map", key_sets="key set", faithfulness="text"
+)
 
 
 def carry_out(order: Order, threads: int) -> None:
-    """Link the job's results from the store if they are there, and otherwise make and store them."""
-    task = order.task
+    """Link each task's results from the store if they are there, and otherwise make and store them."""
     records = Records(Layout(Path(order.results)))
     store = Store(records)
-    made_by = {name: _input_record(records, name) for name in task.input_names}
+    made_by = {name: _input_record(records, name) for name in order.task.input_names}
     contents = {name: record.output(name).content for name, record in made_by.items()}
-    key = task.key(contents)
-    stored = None if order.forced else store.find(key)
-    if stored:
+    to_do = []
+    for task in order.tasks:
+        stored = None if order.forced else store.find(task.key(contents))
+        if stored:
+            store.restore(task.record_from(stored, contents))
+        else:
+            to_do.append(task)
+    if not to_do:
         print("Its results were in the store.")
-        store.restore(task.record_from(stored, contents))
         return
 
     start = time.perf_counter()
-    run_script(order, threads, key, {name: record.effort for name, record in made_by.items()})
-    keep_outputs(task, contents, records, Effort(time.perf_counter() - start, _peak_mb()))
+    efforts = {name: record.effort for name, record in made_by.items()}
+    run_script(replace(order, task=to_do[0], alongside=to_do[1:]), threads, to_do[0].key(contents), efforts)
+    effort = Effort((time.perf_counter() - start) / len(to_do), _peak_mb())
+    for task in to_do:
+        keep_outputs(task, contents, records, effort)
 
 
 def run_script(order: Order, threads: int, key: str, efforts: Mapping[str, Effort | None]) -> None:
-    """Call the script's `main` with its files and settings, which take the types that it gives them."""
-    task = order.task
+    """Call the script's `main` with its files and settings, which take the types that it gives them.
+
+    A `main` that can do several tasks at once has the argument `parts`, which gets what it does not name of each.
+    """
     main = runpy.run_path(str(order.script))["main"]
     parameters = inspect.signature(main).parameters
-    arguments: dict[str, object] = {**_located(task.inputs | task.outputs, Layout(Path(order.results)), efforts)}
-    for name, value in (task.settings | order.unkeyed).items():
-        arguments[name] = TypeAdapter(parameters[name].annotation).validate_python(value)
-    offered = {"machine": Machine(order.device, threads, order.jobs_per_gpu), "key": key}
-    with counting(_COUNTED.get(task.script)):
-        main(**arguments, **{name: value for name, value in offered.items() if name in parameters})
+    layout = Layout(Path(order.results))
+    files = _located(order.task.inputs | order.task.outputs, layout, efforts)
+    settings = order.task.settings | order.unkeyed
+    if "parts" in parameters:
+        parts = [_located(task.outputs, layout, efforts) | task.settings | order.unkeyed for task in order.tasks]
+        files = {name: value for name, value in files.items() if name in parameters}
+        settings = {name: value for name, value in settings.items() if name in parameters} | {"parts": parts}
+    typed = {name: TypeAdapter(parameters[name].annotation).validate_python(value) for name, value in settings.items()}
+    offered = {
+        "machine": Machine(order.device, threads, order.jobs_per_gpu),
+        "key": key,
+        "reusable": order.reusable and layout.root / order.reusable,
+    }
+    with counting(_COUNTED.get(order.task.script)):
+        main(**files, **typed, **{name: value for name, value in offered.items() if name in parameters})
 
 
 def keep_outputs(task: Task, contents: Mapping[str, str], records: Records, effort: Effort | None) -> None:
@@ -114,7 +134,8 @@ def die_with(snakemake: psutil.Process) -> None:
 
 def read_order(text: str) -> Order:
     plain = json.loads(text)
-    return Order(**plain | {"task": Task(**plain["task"])})
+    alongside = [Task(**task) for task in plain["alongside"]]
+    return Order(**plain | {"task": Task(**plain["task"]), "alongside": alongside})
 
 
 def do_job(order: str, threads: int, forked: bool = False) -> None:

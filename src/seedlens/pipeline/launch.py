@@ -44,7 +44,7 @@ _ONLY_INSPECTS = (
 
 class Outcome(NamedTuple):
     succeeded: bool
-    report: Path | None = None  # if the whole study was run
+    report: Path | None = None  # if the whole study was run, or the target `answer`
 
 
 def launch(arguments: Sequence[str]) -> Outcome:
@@ -69,8 +69,9 @@ def launch(arguments: Sequence[str]) -> Outcome:
         if not run_snakemake([*fixed, "--show-failed-logs", *given]):
             return Outcome(succeeded=False)
     layout = Layout(folder / layout_of(study.name).root)
-    has_report = runs_jobs and not options.targets and Records(layout).of(layout.name_of(layout.report))
-    return Outcome(succeeded=True, report=layout.report.resolve() if has_report else None)
+    page = {(): layout.report, ("answer",): layout.answer}.get(tuple(options.targets or ()))
+    has_page = runs_jobs and page and Records(layout).of(layout.name_of(page))
+    return Outcome(succeeded=True, report=page.resolve() if page and has_page else None)
 
 
 def _profile(name: str) -> str:

@@ -51,7 +51,7 @@ class Outline:
     summary_hash: str
     rationale_hash: str
     texts: dict[str, int]
-    longest_text: int
+    longest_text: int  # in UTF-8, whose bytes go with tokens in any script as characters do not
     mean_text: int
     checksums: dict[str, str]  # of the files
     is_unspaced: bool = False  # in a script such as Chinese
@@ -61,7 +61,7 @@ class Outline:
     @classmethod
     def of(cls, corpus: Corpus, checksums: dict[str, str]) -> Self:
         texts = [row.text for rows in corpus.splits.values() for row in rows]
-        lengths = list(map(len, texts))
+        lengths = [len(text.encode()) for text in texts]
         return cls(
             training_hash=value_hash(corpus.training_set()),
             split_hashes={split: value_hash(corpus.texts(split)) for split in corpus.splits},

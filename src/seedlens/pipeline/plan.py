@@ -2,11 +2,12 @@
 
 import json
 import shlex
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from os.path import commonpath
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -27,36 +28,52 @@ from seedlens.settings.models import DEFAULT_MAX_TOKENS, STREAMS
 from seedlens.storage.formats import read_stamped
 from seedlens.storage.layout import FOLLOWED
 
-_CHARACTERS_PER_TOKEN = 4
-_FEWEST_CHARACTERS_PER_TOKEN = 3
+_BYTES_PER_TOKEN = 4.4
+_FEWEST_BYTES_PER_TOKEN = 3
 # For a setting at the default of its script, which results from before there was such a setting have too.
 _LEFT_OUT = sentinel("_LEFT_OUT")
 
 
 @dataclass(frozen=True, eq=False)
 class Command:
-    """The param `job` of a rule. Its text is the shell command that does the task."""
+    """The param `job` of a rule. Its text is the shell command that does its tasks."""
 
     plan: Plan
-    task: Task
+    tasks: list[Task]  # usually one
     unkeyed: dict[str, Any]
     awaited: list[str]  # inputs that the script does not read, but that its settings come from
+    reusable: str | None
+
+    @property
+    def output_names(self) -> list[str]:
+        return [*task.output_names for task in self.tasks]
+
+    @property
+    def needed_names(self) -> list[str]:
+        """Every result that the job waits for."""
+        return [*self.tasks[0].input_names, *self.awaited, *filter(None, [self.reusable])]
 
     def order(self) -> Order:
         plan = self.plan
         return Order(
-            task=self.task,
+            task=self.tasks[0],
             results=str(plan.layout.root),
             scripts=str(plan.scripts),
             unkeyed=self.unkeyed,
             device=plan.study.device,
             jobs_per_gpu=plan.study.jobs_per_gpu,
-            forced=not plan.survey.forced.isdisjoint(self.task.output_names),
+            forced=not plan.survey.forced.isdisjoint(self.output_names),
+            alongside=self.tasks[1:],
+            reusable=self.reusable,
         )
 
     def __str__(self) -> str:
         # On standard input, since the files of thousands of seeds are more than an argument may hold.
         return f"{shlex.join(self.plan.launcher)} <<< {shlex.quote(json.dumps(asdict(self.order())))}"
+
+
+# From a job's wildcards, inputs and outputs, which Snakemake passes by those names.
+type Job = Callable[[Any, Any, Any], Command]
 
 
 class Plan:
@@ -87,12 +104,13 @@ class Plan:
         code: Iterable[Path] = (),
         unkeyed: Mapping[str, object] = frozendict(),
         **settings: object,
-    ) -> Callable[[Any, Any, Any], Command]:
+    ) -> Job:
         """The param `job` of a rule, which calls the script's `main` with the rule's named files and `settings`.
 
         The job is outdated when those change, or its `revision` does. Without one, it is outdated when its code
         changes: the script, all that it imports, and the files and folders of `code`.
         `unkeyed` are arguments that cannot change the results. Any value may be a function of the wildcards.
+        The input `reusable`, a list of one file or none, only saves work and so is in no key.
         """
         hash_of_code = cache(lambda: code_hash(self.scripts / f"{script}.py", *code))
 
@@ -104,9 +122,27 @@ class Plan:
             version = hash_of_code() if revision is None else str(plain(revision))
             values = {name: plain(value) for name, value in settings.items()}
             values = {name: value for name, value in values.items() if value is not _LEFT_OUT}
-            task = Task(script, version, values, self._declared(input), self._declared(output))
-            awaited = set(map(self.layout.name_of, input)) - set(task.input_names)
-            return Command(self, task, {name: plain(value) for name, value in unkeyed.items()}, sorted(awaited))
+            inputs = self._declared(input)
+            reusable = next(iter(inputs.pop("reusable", [])), None)
+            task = Task(script, version, values, inputs, self._declared(output))
+            awaited = set(map(self.layout.name_of, input)) - {*task.input_names, reusable}
+            others = {name: plain(value) for name, value in unkeyed.items()}
+            return Command(self, [task], others, sorted(awaited), reusable)
+
+        return command
+
+    def by_each_method(self, job: Job, methods: Sequence[str]) -> Job:
+        """One job that does `job` for each method, whose outputs its rule lists in that order.
+
+        Each stays a task with its own key, so only those that are outdated are done.
+        """
+
+        def command(wildcards: Any, input: Any, output: Any) -> Command:
+            commands = [
+                job(SimpleNamespace(**wildcards, method=method), input, {"out": out})
+                for method, out in zip(methods, output, strict=True)
+            ]
+            return replace(commands[0], tasks=[*found.tasks for found in commands])
 
         return command
 
@@ -214,8 +250,8 @@ class Plan:
     def costs(self, model: str) -> Costs:
         most = self.max_tokens(model)
         framing = 2
-        longest = min(most, self.outline.longest_text // _FEWEST_CHARACTERS_PER_TOKEN + framing)
-        mean = min(most, self.outline.mean_text // _CHARACTERS_PER_TOKEN + framing)
+        longest = min(most, self.outline.longest_text // _FEWEST_BYTES_PER_TOKEN + framing)
+        mean = min(most, round(self.outline.mean_text / _BYTES_PER_TOKEN) + framing)
         return Costs.of(self.survey.origins[model].architecture, longest, mean)
 
     @property

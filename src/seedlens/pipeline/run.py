@@ -49,9 +49,13 @@ def _leading_to(name: str, commands: Mapping[Any, Command]) -> Iterator[Any]:
     """The jobs that a result waits for. `commands` has each job after those that it reads from."""
     needed = {name}
     for job, command in reversed(list(commands.items())):
-        if not needed.isdisjoint(command.task.output_names):
-            needed.update(command.task.input_names, command.awaited)
+        if not needed.isdisjoint(command.output_names):
+            needed.update(command.needed_names)
             yield job
+
+
+def _in_state(state: State, verdicts: Iterable[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.state is state]
 
 
 class Run:
@@ -65,7 +69,7 @@ class Run:
         with refusing():
             self.plan = Plan(self._survey(config, home), home, session.in_conda)
         self.records = Records(self.plan.layout)
-        self.verdicts: dict[Any, Verdict] = {}  # by Snakemake's job
+        self.verdicts: dict[Any, list[Verdict]] = {}  # by Snakemake's job, on each of its tasks
         self._tables: list[str] = []
         self._server: ForkServer | None = None
 
@@ -75,6 +79,10 @@ class Run:
         if self._session.is_main_process:
             self._session.decide_jobs_by(self._decide, self._begin)
 
+    @property
+    def every_verdict(self) -> list[Verdict]:
+        return [*verdicts for verdicts in self.verdicts.values()]
+
     def orders(self) -> list[Order]:
         """One for each job that was judged, after those of the jobs that it reads from."""
         return [job.params.job.order() for job in self.verdicts]
@@ -83,7 +91,7 @@ class Run:
         """Spare the next run from reading the weights that this one wrote, whose times Snakemake has changed since."""
         if self._server:
             self._server.stop()
-        ran = [verdict.task for verdict in self.verdicts.values() if verdict.state is State.TO_RUN]
+        ran = [verdict.task for verdict in self.every_verdict if verdict.state is State.TO_RUN]
         with suppress(OSError):
             for name in (*task.output_names for task in ran):
                 record = self.records.of(name)
@@ -120,27 +128,29 @@ class Run:
         for job, command in ours.items():
             if job not in self.verdicts:
                 with refusing():
-                    self.verdicts[job] = self._judge.judge(command.task, command.awaited, job in forced)
-            if self.verdicts[job].state is State.TO_RUN:
-                to_run[job] = self.verdicts[job].reason
-        restored = {job for job in ours if self.verdicts[job].state is State.STORED}
+                    judge = self._judge.judge
+                    self.verdicts[job] = [judge(task, command.awaited, job in forced) for task in command.tasks]
+            if due := _in_state(State.TO_RUN, self.verdicts[job]):
+                to_run[job] = due[0].reason
+        restored = {job for job in ours.keys() - to_run.keys() if _in_state(State.STORED, self.verdicts[job])}
         return Decision(to_run, done=ours.keys() - to_run.keys(), restored=restored)
 
     def _begin(self, jobs: Sequence[Any]) -> None:
-        verdicts = {job: self.verdicts[job] for job in jobs if job in self.verdicts}
-        if verdicts and self._session.runs_jobs:
+        ours = [job for job in jobs if job in self.verdicts]
+        verdicts = [*self.verdicts[job] for job in ours]
+        if ours and self._session.runs_jobs:
             with refusing():
-                self._start(verdicts)
+                self._start(ours, verdicts)
         elif self._session.is_dry_run:
-            self._announce(verdicts.values(), "would be")
+            self._announce(verdicts, "would be")
 
-    def _start(self, verdicts: Mapping[Any, Verdict]) -> None:
+    def _start(self, jobs: Sequence[Any], verdicts: Sequence[Verdict]) -> None:
         """All that can refuse the run comes before the first change to its folder."""
         plan = self.plan
         if plan.survey.failed_downloads:
             raise InputError(plan.survey.failed_downloads[0])
-        to_run = [job for job, verdict in verdicts.items() if verdict.state is State.TO_RUN]
-        forced = {*found.task.output_names for found in verdicts.values() if found.reason == FORCED}
+        to_run = [job for job in jobs if _in_state(State.TO_RUN, self.verdicts[job])]
+        forced = {*found.task.output_names for found in verdicts if found.reason == FORCED}
         plan.survey = replace(plan.survey, forced=plan.survey.forced | forced)
         texts = plan.outline.texts | {"explained": plan.explained_texts}
         forecast = Forecast.of(to_run, plan.costs, texts, self._session.cores)
@@ -149,12 +159,12 @@ class Run:
         if self._session.executor == "slurm":
             check_slurm_has_gpus(on_gpus)
 
-        prepare_folder(self.records, self._contents(), self._found.values(), list(verdicts.values()))
+        prepare_folder(self.records, self._contents(), self._found.values(), verdicts)
         self._found.clear()
         record_commits(plan.survey.every_origin, plan.layout)
-        for job in verdicts.keys() - set(to_run):
+        for job in set(jobs) - set(to_run):
             self._session.forget_interruption(job)
-        self._announce(verdicts.values(), "are")
+        self._announce(verdicts, "are")
         if to_run:
             os.environ[self._variable] = str(plan.survey.save(CACHE))
             self._session.hand_to_cluster_jobs(self._variable)

@@ -18,8 +18,9 @@ def judged(study_file: Path) -> Run:
 
 def describe(study_file: Path) -> str:
     by_rule: dict[str, list[Verdict]] = {}
-    for job, verdict in judged(study_file).verdicts.items():
-        by_rule.setdefault(job.rule.name, []).append(verdict)
+    for job, of_tasks in judged(study_file).verdicts.items():
+        # A job is as far along as the least advanced of its tasks.
+        by_rule.setdefault(job.rule.name, []).append(max(of_tasks, key=lambda verdict: verdict.state.value))
     states = Counter(verdict.state for verdicts in by_rule.values() for verdict in verdicts)
     stored = [f"{states[State.STORED]} need only be restored from an earlier run."] if states[State.STORED] else []
     if not states[State.TO_RUN]:

@@ -1,6 +1,6 @@
 """One job of a study, as plain data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -68,6 +68,12 @@ class Order:
     device: str
     jobs_per_gpu: int
     forced: bool  # to be done even if it is stored
+    alongside: Sequence[Task] = ()  # other tasks with the same script and inputs, which share work with this one
+    reusable: str | None = None  # another job's result, part of which this one would otherwise compute again
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [self.task, *self.alongside]
 
     @property
     def script(self) -> Path:

@@ -112,9 +112,8 @@ def _cautions(results: Results, model: str, methods: pd.DataFrame) -> Iterator[s
 
 def _classes_in_doubt(results: Results, model: str, method: str) -> list[str]:
     """The classes in which the method beats a random ranking under neither perturbation."""
-    scores = results.rows("class_faithfulness", model=model, method=method, kind="single", measure="comprehensiveness")
-    is_shown = (scores["over_random_low"] > 0).groupby(scores["label"]).any()
-    return [f"“{label}”" for label in is_shown.index[~is_shown]]
+    doubtful = results.rows("class_verdict", model=model, method=method, beats_random=False)
+    return [f"“{label}”" for label in doubtful["label"]]
 
 
 def _either(names: Iterable[str]) -> str:

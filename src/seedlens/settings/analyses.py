@@ -134,12 +134,12 @@ class FaithfulnessSettings(Section):
 
 
 class ControlSettings(Section):
-    texts: int = Field(30, ge=0)
+    texts: int = Field(16, ge=0)
     """How many of the explained texts are also explained by untrained models and under a random head. 0 skips it."""
 
 
 class ClassWordSettings(Section):
-    seeds: int = Field(6, ge=0)
+    seeds: int = Field(4, ge=0)
     """How many of each model's first seeds say which words drive each class. 0 skips it."""
     texts: Count = 600
     """How many training and validation texts each explains, taken evenly from the classes."""

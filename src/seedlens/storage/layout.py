@@ -100,6 +100,9 @@ class Layout:
     def faithfulness(self, model: str = "{model}", place: int | str = "{place}") -> Path:
         return self.root / "faithfulness" / model / f"{place}.parquet"
 
+    def comprehensiveness(self, model: str = "{model}", place: int | str = "{place}") -> Path:
+        return self.root / "faithfulness" / model / "verdict" / f"{place}.parquet"
+
     def control_maps(self, model: str = "{model}", method: str = "{method}") -> Path:
         return self.root / "controls" / model / f"{method}.parquet"
 
@@ -242,6 +245,7 @@ def _patterns() -> list[re.Pattern[str]]:
         layout.varied_explanations(),
         layout.mined_explanations(),
         layout.faithfulness(),
+        layout.comprehensiveness(),
         layout.control_maps(),
         layout.class_maps(),
         layout.planted_texts(),

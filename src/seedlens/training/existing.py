@@ -56,8 +56,7 @@ def import_seed(
     )
     encoded = Encoded.of(validation, in_order)
     logits = predict(own.network, encoded.ids)[:, order]
-    for parameter in own.network.last_layer.parameters():
-        parameter.data = parameter.data[order]
+    own.network.set_head([parameter.data[order] for parameter in own.network.last_layer.parameters()])
     save_seed(out, in_order, {"base": base.checksum, "imported": True, "validation_accuracy": encoded.accuracy(logits)})
     try:
         is_same = _gives(seed_from(base, out), validation[:_TEXTS_COMPARED], logits[:_TEXTS_COMPARED])
@@ -76,11 +75,7 @@ def _with_two_classes(classifier: Classifier, labels: Sequence[str], source: str
     (own,) = classifier.labels
     ordered = absent_then_present(own, labels, source)
     network = classifier.network
-    head = network.last_layer
-    for parameter in head.parameters():
-        parameter.data = torch.cat([torch.zeros_like(parameter.data), parameter.data])
-    head.out_features = 2
-    network.classes = 2
+    network.set_head([torch.cat([torch.zeros_like(row), row]).detach() for row in network.last_layer.parameters()])
     return replace(classifier, labels=ordered, multi_label=False)
 
 

@@ -35,17 +35,19 @@ def untrained(base: Base, like: Classifier, seed: int) -> Classifier:
 
 
 @contextmanager
-def with_redrawn_head(classifier: Classifier, seed: int) -> Iterator[Classifier]:
-    """The classifier with its last linear layer drawn again, and afterwards put back."""
-    layer = classifier.network.last_layer
-    trained = {name: value.clone() for name, value in layer.state_dict().items()}
+def with_random_classes(classifier: Classifier, classes: int, seed: int) -> Iterator[Classifier]:
+    """The classifier with a last linear layer of this many classes, drawn at random. Afterwards its own is put back."""
+    network = classifier.network
+    layer = network.last_layer
+    trained = [parameter.data for parameter in layer.parameters()]
     # A stream that no training uses: a model's own would give back the head that it started from, and has hardly left.
     stream = np.random.SeedSequence(seed, spawn_key=[len(Streams._fields)])
-    _draw(layer, classifier.network.architecture.init_std, np.random.default_rng(stream))
     try:
-        yield classifier
+        network.set_head([values.new_empty(classes, *values.shape[1:]) for values in trained])
+        _draw(layer, network.architecture.init_std, np.random.default_rng(stream))
+        yield replace(classifier, labels=list(map(str, range(classes))))
     finally:
-        layer.load_state_dict(trained)
+        network.set_head(trained)
 
 
 @torch.no_grad()

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
 
 from seedlens.analyses.class_words.sample import Question
 from seedlens.corpus.word_table import Text
 from seedlens.explain.registry import is_signed
+from seedlens.explain.tokens import Way
 from seedlens.explain.words import WordExplainer, WordMap
 from seedlens.models.classifier import Classifier
+from seedlens.storage.parquet import read_parquet
 
 
 def maps_toward(classifier: Classifier, questions: Sequence[Question], method: str, start_layer: int) -> list[WordMap]:
@@ -34,3 +39,14 @@ def maps_toward(classifier: Classifier, questions: Sequence[Question], method: s
 
 def _turned(decision: WordMap, toward: str) -> WordMap:
     return decision if decision.label == toward else WordMap(-decision.relevance, toward, math.nan)
+
+
+def decisions_among(class_maps: Path, way: Way) -> dict[str, WordMap]:
+    """By text, those of a seed's stored class maps that also explain its decision in this way."""
+    if is_signed(way.method) and not way.contrast:
+        return {}
+    return {
+        row["text_id"]: WordMap(np.array(row["relevance"]), row["label"], row["probability"])
+        for row in read_parquet(class_maps).to_pylist()
+        if row["probability"] > 0.5
+    }

@@ -1,11 +1,10 @@
 """Which texts are explained, and toward which classes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
-from seedlens.corpus.word_table import Text, read_words
+from seedlens.corpus.word_table import Text
 from seedlens.stats.sampling import shuffled_classes
 
 
@@ -14,10 +13,6 @@ class Question(NamedTuple):
 
     text: Text
     toward: str
-
-
-def read_texts(splits: Iterable[Path]) -> list[Text]:
-    return [*read_words(path) for path in splits]
 
 
 def even_sample(texts: Sequence[Text], most: int) -> list[Text]:

@@ -11,7 +11,7 @@ from seedlens.storage.parquet import read_parquet, write_parquet
 
 
 class ControlMaps(NamedTuple):
-    """One text's maps, all toward the class that the trained model gives it."""
+    """One text's maps: toward the class that the trained model gives it, and toward random ones."""
 
     trained: Floats  # (words,)
     redrawn: Floats  # (words,): the same model's, with its last linear layer drawn again

@@ -36,9 +36,16 @@ class ModelScores(NamedTuple):
     scores: Floats  # (texts, seeds, perturbations, maps, measures)
 
     def over_random(self) -> Floats:
-        """Single maps' comprehensiveness above a random one's, over both perturbations: (methods, texts, seeds)."""
-        by_map = self.scores[..., MEASURES.index("comprehensiveness")].mean(axis=2)
-        return np.moveaxis(by_map[..., 1::2] - by_map[..., :1], -1, 0)
+        """Single maps' comprehensiveness above a random one's, of shape (methods, texts, seeds, perturbations)."""
+        random, *singles = np.moveaxis(self.scores[..., verdict_part(self.scores.shape[-2])], -1, 0)
+        return np.array(singles) - random
+
+
+def verdict_part(maps: int) -> NDArray[np.bool_]:
+    """Which scores, of shape (maps, measures), the verdict needs: random and single maps' comprehensiveness."""
+    is_needed = np.zeros((maps, len(MEASURES)), bool)
+    is_needed[[0, *range(1, maps, 2)], MEASURES.index("comprehensiveness")] = True
+    return is_needed
 
 
 def write_scores(path: Path, scores: SeedScores) -> None:
@@ -49,6 +56,10 @@ def write_scores(path: Path, scores: SeedScores) -> None:
     }
     seeds = [] if scores.seed is None else [scores.seed]
     write_parquet(path, columns, {"seeds": seeds, "methods": scores.methods, "perturbations": scores.perturbations})
+
+
+def scores_by_text(path: Path) -> dict[str, Floats]:
+    return {row["text_id"]: np.array(row["scores"]) for row in read_parquet(path).to_pylist()}
 
 
 def read_scores(files: Iterable[Path]) -> ModelScores:

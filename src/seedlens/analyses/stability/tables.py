@@ -46,19 +46,14 @@ class _AgreementRow(NamedTuple):
     seeds_needed_high: float
 
 
-def correlation_tables(explanations: Files, exact: Files, members: pd.DataFrame, settings: StabilitySettings) -> Tables:
-    """All three tables, for every model and method.
-
-    `exact` has the float64 explanations of each model's first seed, and `members` is the table `subsets`.
-    """
+def correlation_tables(explanations: Files, members: pd.DataFrame, settings: StabilitySettings) -> Tables:
+    """The first two tables, for every model and method. `members` is the table `subsets`."""
     parts = []
     for model, method in product(explanations.values("model"), explanations.values("method")):
         by_seed = explanations.where(model=model, method=method).by("seed")
-        files = list(by_seed.values())
+        texts = read_explanations(list(by_seed.values()))
         subsets = _subsets_of(rows_where(members, model=model), list(by_seed))
-        tables = stability_tables(model, method, read_explanations(files), subsets, settings.splits, settings.top_words)
-        rounding = rounding_table(exact.one(model=model, method=method), files[0])
-        parts.append(tables | with_key({"rounding": rounding}, model=model, method=method))
+        parts.append(stability_tables(model, method, texts, subsets, settings.splits, settings.top_words))
     return concatenate(parts)
 
 

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import scipy
 
 from seedlens.analyses.accuracy.outcomes import read_outcomes
 from seedlens.analyses.methods.scores import ModelScores
 from seedlens.analyses.verdict.followed import Followed, fallback
+from seedlens.stats.class_mean import class_mean
 from seedlens.stats.paired import LEVEL
 from seedlens.stats.selection import above_chance_p
 from seedlens.stats.verdict import Standing, recommended, standings
@@ -48,7 +50,7 @@ def verdict_table(methods: Sequence[str], judged: ModelScores, stability: pd.Ser
     rows = {method: _VerdictRow(method, learned, stability.get(method, math.nan)) for method in sorted(methods)}
     followed = fallback(methods).method
     if judged.scores.size:
-        found = standings(judged.over_random(), judged.labels)
+        found = standings(judged.over_random().mean(axis=-1), judged.labels)
         for method, standing in zip(judged.methods, found, strict=True):
             rows[method] = _with_standing(rows[method], standing, judged)
         winner = recommended(found, stability.reindex(judged.methods).to_numpy(float))
@@ -74,6 +76,18 @@ def _with_standing(row: _VerdictRow, standing: Standing, judged: ModelScores) ->
         over_best_low=standing.over_best.low,
         over_best_high=standing.over_best.high,
     )
+
+
+def class_verdict_table(judged: ModelScores) -> pd.DataFrame:
+    """Whether each method beats a random ranking within each predicted class, by masking or by deletion."""
+    rows = []
+    for method, leads in zip(judged.methods, judged.over_random() if judged.methods else [], strict=True):
+        for label in np.unique(judged.labels).tolist():
+            members = judged.labels == label
+            by_perturbation = np.moveaxis(leads[members], -1, 0)
+            is_shown = any(class_mean(scores, judged.labels[members]).low > 0 for scores in by_perturbation)
+            rows.append((method, label, is_shown))
+    return pd.DataFrame(rows, columns=["method", "label", "beats_random"])
 
 
 def followed_in(verdict: pd.DataFrame) -> Followed:

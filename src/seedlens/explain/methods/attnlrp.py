@@ -1,11 +1,5 @@
 """AttnLRP (Achtibat et al., 2024). A product of two activations gives each half of its relevance."""
 
-from seedlens.explain.registry import Method
-lazy from seedlens.explain.linearised import Linearised
+from seedlens.explain.registry import Backward, gradient_method, times_input
 
-METHOD = Method(
-    name="attnlrp",
-    prepare=lambda setup: Linearised(setup.network, setup.toward),
-    passes=lambda tokens: 3,
-    signed=True,
-)
+METHOD = gradient_method("attnlrp", Backward.ATTNLRP, times_input, signed=True)

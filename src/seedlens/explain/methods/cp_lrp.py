@@ -1,11 +1,5 @@
 """CP-LRP (Ali et al., 2022). Attention weights and gates are constants, so all relevance follows the values."""
 
-from seedlens.explain.registry import Method
-lazy from seedlens.explain.linearised import Linearised
+from seedlens.explain.registry import Backward, gradient_method, times_input
 
-METHOD = Method(
-    name="cp-lrp",
-    prepare=lambda setup: Linearised(setup.network, setup.toward, constant_gates=True),
-    passes=lambda tokens: 2,
-    signed=True,
-)
+METHOD = gradient_method("cp-lrp", Backward.CP_LRP, times_input, signed=True)
