@@ -4,8 +4,10 @@ import re
 
 import pytest
 import torch
+from architectures import both, random_texts
 from support import ROOT
 
+from seedlens.explain.tokens import TokenExplainer, Way
 from seedlens.models import torch_internals
 
 needs_onednn = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch was built without oneDNN")
@@ -21,6 +23,26 @@ def test_onednn_computes_a_linear_layer(transposed, with_bias):
     bias = torch.randn(5) if with_bias else None
     expected = torch.nn.functional.linear(x, weight, bias)
     torch.testing.assert_close(torch_internals.onednn_linear(x, weight, bias), expected)
+
+
+@needs_onednn
+@pytest.mark.parametrize("family", ["bert", "llama"])
+def test_both_matrix_libraries_give_the_same_maps_and_weight_gradients(family, monkeypatch):
+    """A processor uses only one of them, so no other test runs both."""
+    texts = random_texts([9, 9, 3, 50])
+    ways = [Way(name, 0, contrast=True) for name in ("cp-lrp", "gradient-norm", "attnlrp")]
+
+    def results(uses_onednn):
+        monkeypatch.setattr("seedlens.models.linear.USES_ONEDNN", uses_onednn)
+        classifier, _ = both(family, torch.float32)
+        network = classifier.network.requires_grad_()
+        network(network.batch(texts))[:, 0].sum().backward()
+        gradients = [parameter.grad.flatten() for parameter in network.parameters()]
+        maps = [*by_text for by_text in TokenExplainer(classifier).in_several_ways(texts, ways)]
+        return torch.cat(gradients), torch.cat([torch.tensor(found.relevance) for found in maps])
+
+    for found, expected in zip(results(True), results(False), strict=True):
+        torch.testing.assert_close(found, expected, rtol=0, atol=1e-4 * float(expected.abs().max()))
 
 
 @needs_onednn

@@ -7,19 +7,17 @@ from torch import Tensor, nn
 
 from seedlens.models.torch_internals import onednn_linear
 
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+# torch sends float32 products to MKL, which leaves AVX-512 unused on AMD processors. With only AVX2, MKL is faster.
+USES_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def _suits_onednn(x: Tensor) -> bool:
     is_float32 = x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    return _HAS_ONEDNN and x.is_cpu and is_float32 and bool(torch.backends.mkldnn.enabled)
+    return USES_ONEDNN and x.is_cpu and is_float32 and bool(torch.backends.mkldnn.enabled)
 
 
 def project(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`x @ weight.T + bias`, outside autograd.
-
-    torch sends float32 products to MKL, which reaches half of oneDNN's speed on recent AMD processors.
-    """
+    """`x @ weight.T + bias`, outside autograd."""
     if _suits_onednn(x):
         return onednn_linear(x, weight, bias)
     return nn.functional.linear(x, weight, bias)

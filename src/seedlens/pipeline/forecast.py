@@ -18,7 +18,7 @@ from seedlens.pipeline.costs import Costs
 
 _JOB_SECONDS = 0.7  # to start, read and write
 _IMPORT_SECONDS = 12
-_SHARE_OF_PEAK = 0.75
+_SHARE_OF_PEAK = 0.8
 _SMALL_FILE_BYTES = 100_000
 STAGES = {
     "search": "Hyperparameter search",
