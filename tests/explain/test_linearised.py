@@ -78,6 +78,7 @@ def patch_rules(model, method, patch):
 @pytest.mark.parametrize("method", ["attnlrp", "cp-lrp"])
 @pytest.mark.parametrize("family", PLANNED)
 def test_the_map_is_gradient_times_input_under_the_rules(family, method, device, monkeypatch):
+    monkeypatch.setattr("seedlens.models.packing._QUERIES_AT_ONCE", 12)  # so that the long text goes in blocks
     classifier, theirs = both(family)
     found = Explainer(classifier, device=device).token_relevance(TEXTS, method, targets=TARGETS)
     patch_rules(theirs.requires_grad_(False), method, monkeypatch)

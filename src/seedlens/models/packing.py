@@ -16,6 +16,7 @@ from transformers.masking_utils import sdpa_mask
 from seedlens.models.passes import CURRENT, Pass
 
 PACKED = "seedlens_packed"
+_QUERIES_AT_ONCE = 96
 # Arguments of an attention function that leave its result alone. Any other, such as `softcap`, rules packing out.
 _HARMLESS = {
     "deterministic",
@@ -84,12 +85,24 @@ def _attend(
             if now.on_attention:
                 attention.append(weights)
         else:
-            context = scaled_dot_product_attention(q, k, v, sees, scale=scale)
+            context = _fused(q, k, v, sees, scale)
         contexts.append(context.transpose(1, 2).flatten(0, 1))
     if now.on_attention:
         now.on_attention(attention)
     merged = (torch.cat(contexts) if len(contexts) > 1 else contexts[0])[None]
     return now.widened(merged) if now.is_narrow else merged, None
+
+
+def _fused(q: Tensor, k: Tensor, v: Tensor, sees: Tensor | None, scale: float) -> Tensor:
+    """torch's kernel scores even the keys that a mask hides. So each block of queries gets only those that it sees."""
+    if sees is None or len(sees) < 2 * _QUERIES_AT_ONCE:
+        return scaled_dot_product_attention(q, k, v, sees, scale=scale)
+    contexts = []
+    for queries, mask in zip(q.split(_QUERIES_AT_ONCE, dim=2), sees.split(_QUERIES_AT_ONCE), strict=True):
+        visible = mask.any(dim=0).nonzero()
+        keys = slice(int(visible[0]), int(visible[-1]) + 1)
+        contexts.append(scaled_dot_product_attention(queries, k[:, :, keys], v[:, :, keys], mask[:, keys], scale=scale))
+    return torch.cat(contexts, dim=2)
 
 
 AttentionInterface.register(PACKED, _attend)
