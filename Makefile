@@ -4,7 +4,13 @@ DEVICE = cuda
 EXPLAINED = 1000
 TRAINED = 8000
 JOBS = 4
+# Real texts for `make bench`, as CSV files with `text` and `label`: English sentences, and French articles.
+ENGLISH =
+FRENCH =
 NEEDED := $(shell cat .python-version)
+MULTILINGUAL := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+MODERNBERT := answerdotai/ModernBERT-base
+SMOLLM := HuggingFaceTB/SmolLM2-135M
 BIN := .venv/bin
 INSTALLED := .venv/installed
 # It looks for shfmt on the path.
@@ -35,6 +41,20 @@ format: $(INSTALLED)
 	$(SNAKEFMT) Snakefile workflow/rules
 
 bench: $(INSTALLED)
+	@test -f "$(ENGLISH)" -a -f "$(FRENCH)" || \
+		{ echo "Name two corpora: make bench ENGLISH=sentences.csv FRENCH=articles.csv" >&2; exit 1; }
+	$(BIN)/python benchmarks/study.py --corpus $(ENGLISH)
+	$(BIN)/python benchmarks/study.py --corpus $(ENGLISH) --without-onednn
+	demo=$$(mktemp -d) && $(BIN)/python benchmarks/study.py --folder $$demo && \
+		$(BIN)/python benchmarks/long_key_sets.py $$demo/results/demo $(FRENCH) && rm -r $$demo
+	$(BIN)/python benchmarks/overhead.py --start
+	$(BIN)/python benchmarks/agreement.py --corpus $(ENGLISH)
+	$(BIN)/python benchmarks/agreement.py --corpus $(FRENCH) --mixed --model $(MULTILINGUAL) --texts 120 --epochs 1
+	$(BIN)/python benchmarks/training.py --corpus $(ENGLISH) --lengths mixed --texts 40 --model $(MODERNBERT)
+	$(BIN)/python benchmarks/training.py --corpus $(ENGLISH) --lengths mixed --texts 40 --model $(SMOLLM) --lora 8
+	$(BIN)/python benchmarks/attnlrp.py --corpus $(ENGLISH) --lengths mixed
+	$(BIN)/python benchmarks/attnlrp.py --corpus $(ENGLISH) --lengths mixed --model $(SMOLLM)
+	$(BIN)/python benchmarks/memory.py --corpus $(ENGLISH)
 	$(BIN)/python benchmarks/lrp.py
 	$(BIN)/python benchmarks/lrp.py --size minilm
 	$(BIN)/python benchmarks/lrp.py --memory 4 24

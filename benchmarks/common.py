@@ -1,6 +1,7 @@
 """The options and models that benchmarks share."""
 
 import argparse
+from typing import Any
 
 import torch
 import transformers
@@ -9,6 +10,7 @@ from transformers import BertConfig, BertForSequenceClassification, BertTokenize
 from seedlens.explain.tokens import TokenExplainer
 from seedlens.models.device import choose_device
 from seedlens.models.exchange import copy_classifier
+from seedlens.models.quiet import quiet_transformers
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -34,7 +36,17 @@ def random_model(size: str, device: torch.device) -> tuple[BertForSequenceClassi
     return model, BertTokenizer({word: i for i, word in enumerate(words)})
 
 
-def token_explainer(model: BertForSequenceClassification, tokenizer: BertTokenizer) -> TokenExplainer:
+def pretrained(source: str) -> tuple[Any, Any]:
+    """A hub model under a random head, and its tokenizer. A decoder gets a padding token, which batches need."""
+    with quiet_transformers():
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(source, dtype=torch.float32)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    model.config.pad_token_id = tokenizer.pad_token_id
+    return model, tokenizer
+
+
+def token_explainer(model: Any, tokenizer: Any) -> TokenExplainer:
     classifier, _ = copy_classifier(model, tokenizer, torch.float32)
     classifier.network.to(model.device)
     return TokenExplainer(classifier)

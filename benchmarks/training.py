@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from common import MINILM, SIZES, parse, random_model
+from common import MINILM, SIZES, parse, pretrained, random_model
 from texts import add_arguments, random_ids, sample_texts
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from seedlens.models.base import copy_base
 from seedlens.models.device import has_bfloat16
+from seedlens.models.linear import USES_ONEDNN
 from seedlens.models.quiet import quiet_transformers
 from seedlens.pipeline.shell import MEMORY_TUNING
 
@@ -26,6 +26,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default=MINILM, help=f"or one of {list(SIZES)}, for random weights and random articles")
 add_arguments(parser, texts=560)
 parser.add_argument("--jobs", type=int, default=2, help="side by side")
+parser.add_argument("--lora", type=int, default=0, help="its rank; Trainer then gets peft")
 args = parse(parser)
 scratch = tempfile.TemporaryDirectory()
 folder = Path(scratch.name)
@@ -36,8 +37,7 @@ with quiet_transformers():
         articles = random_ids("articles", 512 * args.texts)[: args.texts]
         texts = [" ".join(f"w{i}" for i in ids[2:]) for ids in articles]
     else:
-        model = AutoModelForSequenceClassification.from_pretrained(args.model)
-        tokenizer = AutoTokenizer.from_pretrained(args.model)
+        model, tokenizer = pretrained(args.model)
         texts = sample_texts(args)
     model.save_pretrained(folder / "theirs")
     tokenizer.save_pretrained(folder / "theirs")
@@ -50,7 +50,8 @@ print(f"{args.model}: {len(texts)} texts of {min(lengths)} to {max(lengths)} tok
 
 def run_job(kind: str, precision: str, seed: int) -> dict[str, float]:
     """Train one seed in a process of its own, and return what it measured."""
-    words = [Path(__file__).with_name("training_job.py"), kind, precision, folder, seed, args.device, args.threads]
+    script = Path(__file__).with_name("training_job.py")
+    words = [script, kind, precision, folder, seed, args.device, args.threads, args.lora]
     # Trainer too gets the memory settings of the workflow's jobs.
     environment = os.environ | MEMORY_TUNING | {"OMP_NUM_THREADS": str(args.threads)}
     # Through a shell, since a direct child would inherit this process's peak memory as its own.
@@ -82,7 +83,7 @@ def cost_of(kind: str, precision: str) -> Cost:
 
 
 contenders = [("Trainer", "float32"), ("seedlens", "float32")]
-if args.device.type == "cpu":
+if args.device.type == "cpu" and USES_ONEDNN:
     contenders.append(("seedlens without oneDNN", "float32"))
 if has_bfloat16(args.device):
     contenders += [("Trainer", "bfloat16"), ("seedlens", "bfloat16")]
