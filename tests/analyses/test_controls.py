@@ -31,7 +31,7 @@ def row_of(controls):
 def coverage(shared, studies):
     """How often each of the two intervals holds the mean over all the studies."""
     random = np.random.default_rng(0)
-    rows = [row_of(simulated(random, 16, shared)) for _ in range(studies)]
+    rows = [row_of(simulated(random, 30, shared)) for _ in range(studies)]
     untrained = np.mean([row.untrained_r for row in rows])
     head = np.mean([row.randomised_head_r for row in rows])
     return (

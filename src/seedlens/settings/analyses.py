@@ -134,7 +134,7 @@ class FaithfulnessSettings(Section):
 
 
 class ControlSettings(Section):
-    texts: int = Field(16, ge=0)
+    texts: int = Field(30, ge=0)
     """How many of the explained texts are also explained by untrained models and under a random head. 0 skips it."""
 
 
