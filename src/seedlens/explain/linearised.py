@@ -24,7 +24,7 @@ _DETOURS = {"_Detour", "_Activation"}
 _LINEAR = re.compile(
     r"Add|Sub|Rsub|Neg|Sum|Mean|Cat|Stack|Split\w*|Unbind|(Unsafe)?View|Reshape\w*|Expand|Repeat|T|Transpose|Permute"
     r"|(Unsq|Sq)ueeze|Slice|Select|Index(Select|Put|Copy|Add)?|Gather|MaskedFill|Where|Clone|Alias|ToCopy|Copy(Slices)?"
-    r"|AsStrided|ConstantPadNd|Convolution|AccumulateGrad|(Safe)?Softmax|_Project|_Detour|_Activation"
+    r"|AsStrided|ConstantPadNd|Convolution|AccumulateGrad|(Safe)?Softmax|_Project"
 )
 
 # For each operand of an operation, the factor on the gradient that goes to it. At 0, the operand is a constant.
@@ -92,6 +92,8 @@ def _open_operands(node: Node, backward: Backward) -> Operands:
 def _factors(node: Node, operands: Operands, backward: Backward) -> Factors | None:
     """Empty where the operation's own gradient stands, and None where there is no rule."""
     operation = operation_of(node)
+    if operation in _DETOURS:  # which carry their own rules
+        return ()
     is_live = [operand is not None for operand in operands]
     if operation in _PRODUCTS | _PRODUCTS_WITH_A_SUM and is_live[-2:] == [True, True]:
         if backward is Backward.ATTNLRP:
@@ -106,7 +108,7 @@ def _factors(node: Node, operands: Operands, backward: Backward) -> Factors | No
     if not is_linear and not (operation == "Div" and not any(is_live[1:])):
         return None
     recorded = [operand is not None for operand, _ in node.next_functions]
-    return () if is_live == recorded or operation in _DETOURS else is_live
+    return () if is_live == recorded else is_live
 
 
 def _scaling(factors: Factors) -> Callable[..., tuple[Tensor | None, ...]]:
