@@ -19,6 +19,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from running import timed
+
 from seedlens.pipeline.forking.control import THREAD_VARIABLES, ForkServer
 from seedlens.pipeline.job import run_script
 from seedlens.pipeline.shell import MEMORY_TUNING, launcher
@@ -45,26 +47,21 @@ study = args.study.resolve()
 def replay() -> None:
     """Call each job's script in turn, with no record, store or check. The study may have no search."""
     run = judged(study)
-    run.plan.survey = run.plan.survey.with_hub_models()
     for order in run.orders():
         task = order.task
         if task.script == "base_model":
             model = run.plan.layout.subject_of(Path(order.results, task.output_names[0]))["model"]
-            order = replace(order, task=replace(task, settings={"version": run.plan.survey.origins[model].version}))
-        for name in task.output_names:
+            version = run.plan.survey.origins[model].resolved().version  # a dry run does not ask the hub
+            order = replace(order, task=replace(task, settings={"version": version}))
+        for name in (*part.output_names for part in order.tasks):
             Path(order.results, name).parent.mkdir(parents=True, exist_ok=True)
         with contextlib.redirect_stdout(io.StringIO()):
             run_script(order, threads=1, key="", efforts=dict.fromkeys(task.input_names, Effort(1, 1)))
 
 
-def timed(command: list[str], folder: Path) -> float:
+def on_one_thread(command: list[str], folder: Path) -> float:
     folder.mkdir(parents=True)
-    environment = os.environ | MEMORY_TUNING | {"OMP_NUM_THREADS": "1"}
-    start = time.perf_counter()
-    done = subprocess.run([sys.executable, *command], cwd=folder, text=True, env=environment, capture_output=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return time.perf_counter() - start
+    return timed(command, folder, os.environ | MEMORY_TUNING | {"OMP_NUM_THREADS": "1"}).seconds
 
 
 def tables(folder: Path) -> dict[str, bytes]:
@@ -77,7 +74,7 @@ def compare(folder: Path) -> None:
         folder / "process": [str(Path(__file__).resolve()), str(study), "--replay"],
     }
     with ThreadPoolExecutor() as pool:
-        workflow, process = pool.map(timed, commands.values(), commands)
+        workflow, process = pool.map(on_one_thread, commands.values(), commands)
     if tables(folder / "workflow") != tables(folder / "process"):
         sys.exit("The two gave different tables.")
     logs = [log.read_text() for log in folder.glob("workflow/results/*/logs/**/*.log")]
